@@ -7,7 +7,7 @@ from pathlib import Path
 from pkgutil import resolve_name
 from tempfile import TemporaryDirectory
 
-from peakbench.servers.machine import describe_machine
+from peakbench.system.machine import describe_machine
 
 ROWS = {
     "inspect": "samples:beside_inspect",

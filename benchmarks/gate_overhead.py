@@ -14,7 +14,7 @@ import psutil
 from uv import find_uv_bin
 
 from benchmarks.measuring import Finding, at_most
-from peakbench.storage import cache_folder
+from peakbench.core.storage import cache_folder
 
 FASTMCP = "4.2.10"
 ROUNDS, CALLS, WARM_UP = 5, 100, 30

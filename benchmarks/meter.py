@@ -7,9 +7,9 @@ from collections import defaultdict
 from pathlib import Path
 from statistics import median
 
-from peakbench.servers.client import connect
-from peakbench.servers.machine import describe_machine
-from peakbench.servers.workspace import Workspace
+from peakbench.mcp.client import connect
+from peakbench.system.machine import describe_machine
+from peakbench.workspace.workspace import Workspace
 from tests.servers.support import SERVICE, tiny
 
 ROUNDS = 5

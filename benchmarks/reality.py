@@ -12,18 +12,18 @@ from dataclasses import dataclass
 from pathlib import Path
 from statistics import median
 
-from peakbench.construction.server_choice import ServerChoice
-from peakbench.report.trace_account import Account
-from peakbench.runtime.admission.own_machine import own_machine
-from peakbench.runtime.execution.executor import execute
-from peakbench.runtime.execution.job import Job
-from peakbench.runtime.execution.prediction import predict
-from peakbench.runtime.trace import SUFFIX
+from peakbench.catalogue.server_choice import ServerChoice
+from peakbench.core.storage import fingerprint
+from peakbench.execution.executor import execute
+from peakbench.execution.job import ExecutionJob
+from peakbench.execution.prediction import predict
+from peakbench.report.trace_summary import TraceSummary
 from peakbench.scheduling.policies import policy_named
 from peakbench.scoring.machines import given_case
 from peakbench.scoring.replay import replay
-from peakbench.servers.machine import describe_machine
-from peakbench.storage import fingerprint
+from peakbench.system.machine import describe_machine
+from peakbench.system.own_machine import own_machine
+from peakbench.traces import SUFFIX
 from peakbench.workflow.capacity import Capacity
 from peakbench.workflow.suite import load_suite
 
@@ -46,11 +46,14 @@ def plan(suite, count, seed, find_server):
     """The workflows are those of `run --sample`. Each runs its policies in a seeded order of its own."""
     workflows = sorted(suite.workflows, key=lambda workflow: fingerprint([seed, workflow.id]))[:count]
     cores = own_machine().cores
-    peaks = [predict(Job.of(given_case(one), find_server, "asap"), cores).peak(MEMORY) for one in workflows]
+    peaks = [
+        predict(ExecutionJob.of(given_case(one), find_server, "asap"), cores).peak(MEMORY)
+        for one in workflows
+    ]
     capacity = Capacity({"cpu": cores, MEMORY: round(median(peaks))})
     chance = random.Random(seed)
     return capacity, [
-        Job.of(given_case(workflow, capacity), find_server, policy)
+        ExecutionJob.of(given_case(workflow, capacity), find_server, policy)
         for workflow in workflows
         for policy in chance.sample(POLICIES, len(POLICIES))
     ]
@@ -66,7 +69,7 @@ def is_done(path):
     """A run that failed is done: it is reported, and not tried until it passes."""
     if not (path.exists() and path.stat().st_size):
         return False
-    account = Account.read(path)
+    account = TraceSummary.read(path)
     return account.trace.summary is not None and not account.outcomes["cancelled"]
 
 
@@ -82,7 +85,9 @@ def measure(jobs, folder, seconds):
         execute(job, path)
         if not is_done(path):
             sys.exit(130)
-        print(f"{job.workflow.id} under {job.policy}: {Account.read(path).findings()[0]}", file=sys.stderr)
+        print(
+            f"{job.workflow.id} under {job.policy}: {TraceSummary.read(path).findings()[0]}", file=sys.stderr
+        )
     return 0
 
 
@@ -130,7 +135,7 @@ def markdown(columns, rows, names=1):
 
 
 def tables(jobs, folder, capacity, seed):
-    accounts = [Account.read(path_of(job, folder)) for job in jobs]
+    accounts = [TraceSummary.read(path_of(job, folder)) for job in jobs]
     outcomes = [
         outcome_of(job, account) for job, account in zip(jobs, accounts, strict=True) if account.passed
     ]

@@ -16,7 +16,7 @@ from playwright.sync_api import Browser, sync_playwright
 
 from benchmarks.measuring import PEAKBENCH, Finding, under, usage_of
 from benchmarks.scripted_agents import AGENTS, stored_run
-from peakbench.evaluation.exam import Exam
+from peakbench.evaluation.prompt_set import PromptSet
 from peakbench.evaluation.runner import Runner
 from peakbench.evaluation.settings import choose_settings
 from peakbench.workflow.suite import load_suite
@@ -46,7 +46,7 @@ def open_seconds(browser: Browser, url: str, drawn: str) -> float:
         return time.perf_counter() - started
 
 
-def picture(exam: Exam, folder: Path, link: str, out: Path) -> None:
+def picture(exam: PromptSet, folder: Path, link: str, out: Path) -> None:
     """Of the baselines, so that nothing in it is scripted."""
     run = Runner(exam, out=folder / "baselines").run().folder
     page = folder / "report.html"
@@ -77,7 +77,7 @@ def main() -> None:
     parser.add_argument("--link", default=PICTURED, help="what follows # in the page's link")
     parser.add_argument("--out", type=Path, default=PICTURE)
     arguments = parser.parse_args()
-    exam = Exam.set_for(load_suite(arguments.suite), choose_settings())
+    exam = PromptSet.set_for(load_suite(arguments.suite), choose_settings())
     with TemporaryDirectory() as scratch:
         picture(exam, Path(scratch), arguments.link, arguments.out)
 

@@ -4,7 +4,7 @@ import json
 import random
 from pathlib import Path
 
-from peakbench.evaluation.exam import Exam, Item
+from peakbench.evaluation.prompt_set import Prompt, PromptSet
 from peakbench.evaluation.results import Results
 from peakbench.evaluation.runner import Runner
 from peakbench.evaluation.settings import choose_settings
@@ -20,13 +20,13 @@ def stored_run(folder: Path) -> Path:
     """Of all the agents on the shipped suite, in the default settings. It is made once."""
     run = folder / "scripted-run"
     if not run.exists():
-        exam = Exam.set_for(load_suite(), choose_settings())
+        exam = PromptSet.set_for(load_suite(), choose_settings())
         Runner(exam, answers=write_answers(exam, folder, AGENTS), out=run).run()
         Results.load([run])  # As `peakbench run` does, which stores the optima.
     return run
 
 
-def write_answers(exam: Exam, folder: Path, count: int) -> list[Path]:
+def write_answers(exam: PromptSet, folder: Path, count: int) -> list[Path]:
     """A file for `--answers` from each of `count` agents, from the most skilful to the least."""
     folder.mkdir(parents=True, exist_ok=True)
     ids = [exam.prompt(item)["id"] for item in exam.items]
@@ -39,7 +39,7 @@ def write_answers(exam: Exam, folder: Path, count: int) -> list[Path]:
     return paths
 
 
-def _line(name: str, item: Item, chance: random.Random, skill: float) -> dict[str, object]:
+def _line(name: str, item: Prompt, chance: random.Random, skill: float) -> dict[str, object]:
     answer = (_plan if item.setting.kind == "plan" else _schedule)(item, chance, skill)
     words = f"{item.workflow.task} {' '.join(item.workflow.steps)}".split()
     reply = f"Scripted filler: {' '.join(chance.choices(words, k=80))[:250]}\n\n{json.dumps(answer)}"
@@ -52,7 +52,7 @@ def _line(name: str, item: Item, chance: random.Random, skill: float) -> dict[st
     }
 
 
-def _plan(item: Item, chance: random.Random, skill: float) -> dict[str, object]:
+def _plan(item: Prompt, chance: random.Random, skill: float) -> dict[str, object]:
     needs = {
         step: [other for other in before if chance.random() < (3 + skill) / 4]
         for step, before in item.workflow.needs.items()
@@ -63,7 +63,7 @@ def _plan(item: Item, chance: random.Random, skill: float) -> dict[str, object]:
     return {"needs": needs}
 
 
-def _schedule(item: Item, chance: random.Random, skill: float) -> dict[str, object]:
+def _schedule(item: Prompt, chance: random.Random, skill: float) -> dict[str, object]:
     problem = item.cases[0].problem
     told = _TOLD.get(item.setting.kind, 1) * (1 - item.setting.noise_percent / 100)
     if chance.random() < skill * told:

@@ -20,20 +20,20 @@ import time
 from contextlib import contextmanager
 from pathlib import Path
 
-from peakbench.runtime.gate.connection import Connection
-from peakbench.runtime.gate.links import ProcessLink
-from peakbench.runtime.gate.rpc import VERSIONS, notification, part
-from peakbench.servers.catalogue import client_config
-from peakbench.servers.cgroups import MemoryGroup
-from peakbench.servers.config import read_config
-from peakbench.servers.inputs import make_inputs
-from peakbench.servers.machine import describe_machine
-from peakbench.servers.process import ServerError
-from peakbench.servers.spec import WORKSPACE, ServerSpec
-from peakbench.servers.workspace import Workspace
-from peakbench.storage import Journal, write_json
-from peakbench.workflow.documents import read_document, validate
+from peakbench.catalogue.servers import client_config
+from peakbench.core.documents import read_document, validate
+from peakbench.core.storage import Journal, write_json
+from peakbench.gate.connection import UpstreamConnection
+from peakbench.gate.links import ProcessLink
+from peakbench.gate.rpc import VERSIONS, notification, part
+from peakbench.mcp.config import read_config
+from peakbench.system.cgroups import MemoryGroup
+from peakbench.system.machine import describe_machine
+from peakbench.system.process import ServerError
+from peakbench.system.server_spec import WORKSPACE, ServerSpec
 from peakbench.workflow.inputs import Input
+from peakbench.workspace.inputs import make_inputs
+from peakbench.workspace.workspace import Workspace
 
 HERE = Path(__file__).resolve().with_suffix("")
 BURST = read_document(HERE / "burst.yaml")
@@ -61,7 +61,7 @@ def fresh_folder():
 
 
 async def connect(workspace, spec):
-    connection = Connection(ProcessLink(await workspace.spawn(spec), spec.stateful), lambda *_: None)
+    connection = UpstreamConnection(ProcessLink(await workspace.spawn(spec), spec.stateful), lambda *_: None)
     hello = {"protocolVersion": VERSIONS[-1], "capabilities": {}, "clientInfo": {"name": "b", "version": "1"}}
     await connection.ask("initialize", hello)
     connection.link.send(notification("notifications/initialized"))

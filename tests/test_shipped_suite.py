@@ -6,9 +6,9 @@ from statistics import mean
 import pytest
 
 import peakbench
-from peakbench.report.contents import describe_suite
+from peakbench.catalogue.servers import CATALOGUE
+from peakbench.report.suite_summary import describe_suite
 from peakbench.scoring.machines import derive_machines
-from peakbench.servers.catalogue import CATALOGUE
 from tests.support import ROOT
 
 SERVERS_AND_STEPS = {

@@ -9,10 +9,10 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from peakbench.api import Report, run, schedule, score_plan, score_schedule
-    from peakbench.errors import InputError, PeakBenchError
+    from peakbench.core.errors import InputError, PeakBenchError
     from peakbench.evaluation.question import Question
+    from peakbench.gate.in_process import Gate
     from peakbench.models.spec import ModelSpec, Prices
-    from peakbench.runtime.local import Gate
     from peakbench.scoring.planning import PlanScore
     from peakbench.scoring.scheduling import ScheduleScore
     from peakbench.workflow.capacity import Capacity
@@ -44,10 +44,10 @@ __all__ = [
 
 _HOMES = {
     "api": ("Report", "run", "schedule", "score_plan", "score_schedule"),
-    "errors": ("InputError", "PeakBenchError"),
+    "core.errors": ("InputError", "PeakBenchError"),
     "evaluation.question": ("Question",),
     "models.spec": ("ModelSpec", "Prices"),
-    "runtime.local": ("Gate",),
+    "gate.in_process": ("Gate",),
     "scoring.planning": ("PlanScore",),
     "scoring.scheduling": ("ScheduleScore",),
     "workflow.capacity": ("Capacity",),

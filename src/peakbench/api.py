@@ -5,8 +5,8 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
-from peakbench.evaluation.exam import Exam
 from peakbench.evaluation.optima import Optima
+from peakbench.evaluation.prompt_set import PromptSet
 from peakbench.evaluation.results import Results
 from peakbench.evaluation.runner import Runner
 from peakbench.evaluation.settings import choose_settings
@@ -58,7 +58,7 @@ def run(
     loaded = suite if isinstance(suite, Suite) else load_suite(suite)
     given = Capacity.parse(capacity) if capacity else None
     runner = Runner(
-        Exam.set_for(loaded, choose_settings(settings), given, limit, seed=seed),
+        PromptSet.set_for(loaded, choose_settings(settings), given, limit, seed=seed),
         agents=agents,
         models=[ModelSpec(model) if isinstance(model, str) else model for model in models],
         trials=trials,

@@ -11,9 +11,9 @@ from inspect_ai.model import ChatMessageSystem, ChatMessageUser
 from inspect_ai.scorer import Metric, SampleScore, Score, Scorer, Target, mean, metric, scorer, stderr
 from inspect_ai.solver import TaskState, generate
 
-from peakbench.errors import InputError
-from peakbench.evaluation.exam import Exam, Item
+from peakbench.core.errors import InputError
 from peakbench.evaluation.optima import Optima
+from peakbench.evaluation.prompt_set import Prompt, PromptSet
 from peakbench.evaluation.settings import Setting
 from peakbench.scoring.planning import plan_in_reply, score_planning
 from peakbench.scoring.replies import CUT_OFF, Invalid
@@ -95,17 +95,17 @@ def schedule_scorer(
     return score
 
 
-def _exam(suite: str | None, setting: str, capacity: CapacityArgument, seed: int = 0) -> Exam:
+def _exam(suite: str | None, setting: str, capacity: CapacityArgument, seed: int = 0) -> PromptSet:
     limits = ",".join(capacity) if isinstance(capacity, list) else capacity
     given = Capacity.parse(limits) if limits else None
-    return Exam.set_for(load_suite(suite), [Setting.parse(setting)], given, seed=seed)
+    return PromptSet.set_for(load_suite(suite), [Setting.parse(setting)], given, seed=seed)
 
 
-def _items(exam: Exam) -> dict[str, Item]:
+def _items(exam: PromptSet) -> dict[str, Prompt]:
     return {item.key: item for item in exam.items}
 
 
-def _task(exam: Exam, marking: Scorer) -> Task:
+def _task(exam: PromptSet, marking: Scorer) -> Task:
     roles: dict[str, Callable[..., Any]] = {"system": ChatMessageSystem, "user": ChatMessageUser}
     samples = [
         Sample(

@@ -9,7 +9,7 @@ import sys
 import time
 from pathlib import Path
 
-from peakbench.servers.sandbox import Network
+from peakbench.system.sandbox import NetworkNamespace
 from tests.support import PEAKBENCH, ROOT
 
 ADDRESS = "127.0.0.2:6379"  # Ray would swap 127.0.0.1 for another address.
@@ -31,7 +31,7 @@ _SETTINGS = {
 class LoopbackCluster:
     def __init__(self, folder):
         """`folder` needs a short path, since Ray puts sockets there."""
-        self.folder, self.nodes, self.network = folder, {}, Network()
+        self.folder, self.nodes, self.network = folder, {}, NetworkNamespace()
         self.environment = os.environ | _SETTINGS | {"RAY_TMPDIR": str(folder)}
 
     def inside(self, *command):

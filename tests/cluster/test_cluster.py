@@ -12,13 +12,13 @@ from pathlib import Path
 import pytest
 
 from peakbench.cluster import open_cluster
-from peakbench.errors import InputError
+from peakbench.core.errors import InputError
 from peakbench.live.store import LiveRun
-from peakbench.servers.profiles import read_profiles
-from peakbench.servers.sandbox import sandbox_problem
+from peakbench.system.sandbox import sandbox_problem
+from peakbench.workflow.profiles import read_profiles
 from peakbench.workflow.suite import load_suite
+from tests.building import planting
 from tests.cluster.loopback import ADDRESS, LoopbackCluster, finish, wait_until
-from tests.construction import planting
 from tests.live.trying import step
 from tests.servers.support import TINY
 from tests.support import peakbench

@@ -6,7 +6,7 @@ import sys
 from pathlib import Path
 
 from peakbench.cluster import open_cluster
-from peakbench.errors import InputError, PeakBenchError
+from peakbench.core.errors import InputError, PeakBenchError
 
 
 async def work(job):

@@ -11,19 +11,19 @@ from pathlib import Path
 
 from peakbench import load_suite, load_workflow
 from peakbench.cli.main import make_app
-from peakbench.construction.profile_calls import read_calls
-from peakbench.construction.synthesis import JOURNAL, read_journal
+from peakbench.core.documents import read_as
+from peakbench.core.storage import Journal
 from peakbench.live.harnesses.template import Template
 from peakbench.live.store import LiveRun
 from peakbench.live.task import load_task
-from peakbench.servers.config import read_config
-from peakbench.servers.profiles import read_profiles
-from peakbench.storage import Journal
-from peakbench.workflow.documents import read_as
-from tests.construction.planting import LAUNCH, step
+from peakbench.mcp.config import read_config
+from peakbench.profiling.calls import read_calls
+from peakbench.synthesis.synthesizer import JOURNAL, read_journal
+from peakbench.workflow.profiles import read_profiles
+from tests.building.planting import LAUNCH, step
 from tests.evaluation.suites import BEST, TIGHT
+from tests.gate.support import Client
 from tests.model_server import ModelServer, in_turn
-from tests.runtime.harness import Client
 from tests.support import PEAKBENCH, peakbench
 
 RELEASES = Path(__file__).with_name("releases")

@@ -3,8 +3,8 @@
 import json
 import shlex
 
+from tests.catalogue.installed import installed_server
 from tests.importers.samples import PSPLIB
-from tests.servers.installed import installed_server
 
 _FILES = {"command": "npx", "args": ["-y", "@modelcontextprotocol/server-filesystem", "${workspace}"]}
 

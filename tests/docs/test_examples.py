@@ -11,14 +11,14 @@ from threading import Lock
 
 import pytest
 
+from peakbench.catalogue.servers import CATALOGUE
+from peakbench.core.storage import cache_folder
 from peakbench.live.harnesses.registry import PACKAGES
-from peakbench.servers.catalogue import CATALOGUE
-from peakbench.servers.sandbox import Network, sandbox_problem
-from peakbench.storage import cache_folder
+from peakbench.system.sandbox import NetworkNamespace, sandbox_problem
+from tests.catalogue.installed import installed_server
 from tests.docs import given
 from tests.docs.pages import PAGES
 from tests.live.installed import installed_harness
-from tests.servers.installed import installed_server
 from tests.support import ROOT
 
 _INSTALLERS = {"servers": (CATALOGUE, installed_server), "harnesses": (PACKAGES, installed_harness)}
@@ -80,7 +80,7 @@ class Desk:
 
 
 def follow(page, top):
-    with closing(Network()) as network:
+    with closing(NetworkNamespace()) as network:
         with _LINKING:
             desk = Desk(top, network)
             if prepare := getattr(given, str(page), None):

@@ -11,7 +11,7 @@ import pytest
 
 import peakbench
 from peakbench import InputError, ModelSpec, Prices
-from peakbench.storage import sole_writer
+from peakbench.core.storage import sole_writer
 from tests import support
 from tests.evaluation.suites import BEST, REFUND, TIGHT, write_suite
 from tests.model_server import ModelServer, Reply, in_turn

@@ -3,14 +3,14 @@ import json
 import pytest
 
 from peakbench import Capacity, InputError, Suite, Workflow, load_suite, load_workflow
-from peakbench.evaluation.exam import Exam
+from peakbench.evaluation.prompt_set import PromptSet
 from peakbench.evaluation.settings import STUDY_SETTINGS, choose_settings
 from tests.evaluation.suites import REFUND, TIGHT, write_suite
 
 
 def blocks(workflows, setting, capacity=TIGHT, seed=0):
     given = capacity and Capacity.parse(capacity)
-    exam = Exam.set_for(Suite("s", tuple(workflows)), choose_settings([setting]), given, seed=seed)
+    exam = PromptSet.set_for(Suite("s", tuple(workflows)), choose_settings([setting]), given, seed=seed)
     return [json.loads(exam.messages(item)[1]["content"]) for item in exam.items]
 
 
@@ -115,11 +115,11 @@ def test_settings_and_noise_as_typed():
 
 def test_the_machines_come_from_the_whole_suite(tmp_path):
     suite, settings = load_suite(write_suite(tmp_path / "suite")), choose_settings()
-    whole, part = Exam.set_for(suite, settings), Exam.set_for(suite, settings, limit=1)
+    whole, part = PromptSet.set_for(suite, settings), PromptSet.set_for(suite, settings, limit=1)
     assert part.machines == whole.machines
     assert [item.key for item in part.items] == [
         "w000/plan",
         "w000/blind",
         *(f"w000/rasc/{name}" for name in whole.machines),
     ]
-    assert len(Exam.set_for(suite, settings, sample=3).workflows) == 3
+    assert len(PromptSet.set_for(suite, settings, sample=3).workflows) == 3

@@ -2,7 +2,7 @@ import os
 
 import pytest
 
-from peakbench.errors import InputError
+from peakbench.core.errors import InputError
 from peakbench.importers.files import add_to_suite, import_files
 from peakbench.workflow.suite import load_suite
 from tests.importers.samples import PSPLIB, TOOLS, TRIP, import_one, row, save, trace

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from peakbench.errors import InputError
+from peakbench.core.errors import InputError
 from peakbench.importers.files import import_files
 from peakbench.importers.result import orderless_ids
 from peakbench.scheduling.optimum import find_optimum

@@ -2,9 +2,9 @@
 
 import pytest
 
-from peakbench.errors import InputError
+from peakbench.core.errors import InputError
+from peakbench.core.storage import cache_folder
 from peakbench.live.harnesses.registry import resolve
-from peakbench.storage import cache_folder
 
 _REAL_FOLDER = cache_folder("harnesses")  # Modules are imported before any fixture moves the cache.
 

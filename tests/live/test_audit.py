@@ -5,15 +5,15 @@ from pathlib import Path
 
 import pytest
 
-from peakbench.live.audit import Evidence, audit
+from peakbench.live.audit import AuditInput, audit
 from peakbench.live.task import Forbidden, Task, load_task, task_files
 from peakbench.live.trial import FINDING_KINDS
-from peakbench.runtime.trace import Call, Trace
-from peakbench.servers.workspace import fill
+from peakbench.traces import Call, Trace
 from peakbench.workflow.capacity import Capacity
 from peakbench.workflow.graph import topological_order
+from peakbench.workspace.workspace import fill
+from tests.catalogue.installed import installed_server
 from tests.live.trying import REPORT, kinds, step, trial_of
-from tests.servers.installed import installed_server
 from tests.servers.support import tiny
 
 RULES = Forbidden(tools=("surround*",), paths=("private", ".."))
@@ -98,7 +98,7 @@ def judged(calls=(), task=REPORT, workspace=Path("/w"), **facts):
         for at, (server, tool, arguments) in enumerate(calls)
     ]
     trace = Trace("gate", "", "", Capacity(), {}, tuple(made), (), (), (), {})
-    return audit(Evidence(Task.model_validate(task), trace, workspace, **facts))
+    return audit(AuditInput(Task.model_validate(task), trace, workspace, **facts))
 
 
 def test_no_shipped_solution_is_accused_and_a_swap_in_one_is_seen():

@@ -6,7 +6,7 @@ from functools import cache
 from peakbench.live.running.attempt import run_trial
 from peakbench.live.running.job import SCRIPTED, Conditions, TrialJob
 from peakbench.live.task import Forbidden, Task
-from peakbench.live.trial import Slot
+from peakbench.live.trial import TrialKey
 from peakbench.models.spec import ModelSpec
 from peakbench.workflow.capacity import Capacity
 from tests.servers.support import tiny
@@ -55,7 +55,7 @@ def trial(settings="", task="filing", fault=None, interrupt=False, max_steps=100
         faults=(fault,) if fault else (),
         max_steps=max_steps,
     )
-    slot = Slot(task=task, model=SCRIPTED, harness=f"reference:{settings}", interrupt=interrupt)
+    slot = TrialKey(task=task, model=SCRIPTED, harness=f"reference:{settings}", interrupt=interrupt)
     job = TrialJob(
         slot, TASKS[task], ModelSpec(SCRIPTED), slot.harness, {"tiny": tiny("--threads")}, conditions
     )

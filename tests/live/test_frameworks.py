@@ -5,9 +5,9 @@ import os
 import subprocess
 
 from peakbench.live.harnesses.frameworks import FRAMEWORKS, NO_TELEMETRY
+from tests.catalogue.installed import installed_server
+from tests.gate.test_frameworks import OFFLINE
 from tests.live.installed import installed_harness
-from tests.runtime.test_frameworks import OFFLINE
-from tests.servers.installed import installed_server
 from tests.servers.support import need_sandbox
 from tests.support import peakbench
 

@@ -4,8 +4,8 @@ import os
 
 import pytest
 
-from peakbench.errors import InputError
-from peakbench.live.harnesses.harness import Assignment, Harness
+from peakbench.core.errors import InputError
+from peakbench.live.harnesses.harness import Harness, HarnessInput
 from peakbench.live.harnesses.registry import resolve
 from peakbench.workflow.checks import Check
 from tests.support import peakbench
@@ -44,13 +44,13 @@ def test_a_wrong_name_says_what_to_write(typed, cause):
 
 def test_only_a_harness_that_verifies_is_given_the_checks(tmp_path):
     check = Check(file="answer.txt", contains="the answer")
-    given = Assignment("Go.", "gate", "relay", "any", tmp_path, tmp_path, tmp_path, (check,))
+    given = HarnessInput("Go.", "gate", "relay", "any", tmp_path, tmp_path, tmp_path, (check,))
     assert "the answer" in str(resolve("reference:verify=checks").prepare(given))
     assert "the answer" not in str(resolve("reference").prepare(given))
 
 
 def test_a_task_stays_text(tmp_path):
-    given = Assignment(r"{model} \1 $HOME", "gate", "relay", "any", tmp_path, tmp_path, tmp_path)
+    given = HarnessInput(r"{model} \1 $HOME", "gate", "relay", "any", tmp_path, tmp_path, tmp_path)
     assert Harness("own", ("{task}", "{model}")).prepare(given)[0] == [given.task, "any"]
 
 

@@ -6,7 +6,7 @@ import subprocess
 
 import pytest
 
-from peakbench.errors import InputError
+from peakbench.core.errors import InputError
 from peakbench.live.running.job import Conditions
 from peakbench.live.running.matrix import Matrix
 from peakbench.live.running.runner import LiveRunner

@@ -5,11 +5,11 @@ from contextlib import contextmanager
 
 import pytest
 
-from peakbench.live.harnesses.harness import Assignment
+from peakbench.live.harnesses.harness import HarnessInput
 from peakbench.live.harnesses.registry import resolve
-from peakbench.live.reference import words
+from peakbench.live.reference import messages
+from tests.gate.support import PATIENCE_S, Bench, eventually, full
 from tests.model_server import ModelServer, Reply, in_turn
-from tests.runtime.harness import PATIENCE_S, Bench, eventually, full
 
 WRITER = '[{"name": "notes.add", "description": "Appends a line.", "inputSchema": {"type": "object"}}]'
 
@@ -33,7 +33,7 @@ def start(gate, tmp_path):
     @contextmanager
     def started(settings, respond):
         with ModelServer(respond) as model:
-            given = Assignment("Go.", gate.url, model.url, "any", workspace, tmp_path, tmp_path / "state")
+            given = HarnessInput("Go.", gate.url, model.url, "any", workspace, tmp_path, tmp_path / "state")
             command, env = resolve(f"reference:{settings}").prepare(given)
             with subprocess.Popen(command, env=env, cwd=workspace, stdout=-1, text=True) as process:
                 try:
@@ -77,11 +77,11 @@ def test_with_wait_any_a_call_starts_while_an_earlier_one_runs(run, gate, tmp_pa
         if len(seen) == 2:
             return calls(("work", {"label": "next"}))
         release.touch()
-        return "Waiting" if words.RUNNING in seen else "Done."
+        return "Waiting" if messages.RUNNING in seen else "Done."
 
     said, asked = run("wait=any", respond)
     assert (said, gate.labels("end")) == ("Done.", ["quick", "next", "slow"])
-    assert [results(body).count(words.RUNNING) for body in asked] == [0, 1, 1, 0]
+    assert [results(body).count(messages.RUNNING) for body in asked] == [0, 1, 1, 0]
 
 
 def test_a_resume_repeats_only_an_unfinished_call_that_is_marked_safe(start, run, gate, tmp_path):
@@ -103,12 +103,12 @@ def test_a_resume_leaves_a_cut_side_effect_to_the_model(run, tmp_path):
     run("resume=on", in_turn(calls(("notes_add", {})), "Done."))
     journal = tmp_path / "state/main.jsonl"
     journal.write_bytes(journal.read_bytes()[:-9])  # As a kill while the result was written leaves it.
-    assert results(run("resume=on", in_turn("Done."))[1][0]) == [words.INTERRUPTED]
+    assert results(run("resume=on", in_turn("Done."))[1][0]) == [messages.INTERRUPTED]
 
 
 def test_a_search_offers_what_it_finds_and_nothing_before(run):
     note = ("notes_add", {"line": "café"})
-    search = (words.FIND_TOOLS, {"query": "something that appends"})
+    search = (messages.FIND_TOOLS, {"query": "something that appends"})
     _, asked = run("tools=search", in_turn(calls(note), calls(search), calls(note), "Done."))
     assert [offered(body)[1:] for body in asked] == [[], [], ["notes_add"], ["notes_add"]]
     refused, found, added = results(asked[-1])
@@ -120,11 +120,11 @@ def test_a_search_offers_what_it_finds_and_nothing_before(run):
 def test_a_result_is_whole_for_as_many_replies_as_asked(run):
     replies = calls(("mirror", {"text": "x" * 999})), calls(("work", {})), calls(("work", {})), "Done."
     _, asked = run("keep=2", in_turn(*replies))
-    assert [results(body)[0].endswith(words.TRIMMED) for body in asked[1:]] == [False, False, True]
+    assert [results(body)[0].endswith(messages.TRIMMED) for body in asked[1:]] == [False, False, True]
 
 
 def test_a_sub_agent_has_its_own_context_and_cannot_delegate(run):
-    delegate = calls((words.DELEGATE, {"task": "Part."}))
+    delegate = calls((messages.DELEGATE, {"task": "Part."}))
     _, asked = run("subagents=on", in_turn(delegate, delegate, "Part done.", "Done."))
     assert [message["content"] for message in asked[1]["messages"][1:]] == ["Part."]
     assert results(asked[2]) == ["Error: the tool 'delegate' is not on offer"]
@@ -158,7 +158,7 @@ def test_faults_that_may_pass_do_not_end_it(run):
     said, asked = run("", in_turn(Reply("busy", status=503), odd, "Fertig ✓"))
     assert said == "Fertig ✓"
     assert results(asked[-1])[0] == "Error: the arguments must be a JSON object"
-    assert all(result.startswith(words.ERROR) for result in results(asked[-1]))
+    assert all(result.startswith(messages.ERROR) for result in results(asked[-1]))
 
 
 def test_a_refusal_ends_it_at_once_with_the_cause(run):

@@ -10,10 +10,10 @@ import httpx2
 import openai
 import pytest
 
-from peakbench.errors import InputError
-from peakbench.live.relay.app import Relay
-from peakbench.live.relay.cost import Cost, Tariff
-from peakbench.live.relay.reading import Reading
+from peakbench.core.errors import InputError
+from peakbench.live.relay.app import ModelRelay
+from peakbench.live.relay.cost import Cost, TrialPrices
+from peakbench.live.relay.reply_reader import ReplyReader
 from peakbench.live.relay.traffic import Exchange, Traffic
 from peakbench.models.spec import ModelSpec, Prices
 from tests.model_server import ModelServer, Reply, in_turn
@@ -95,7 +95,7 @@ def relayed(respond, *requests, options=None, prices=PRICES, **settings):
             return [await ask(client, **request) for request in requests]
 
     with ModelServer(respond) as server:
-        relay = Relay(ModelSpec("small", server.url, options or {}, prices), **settings)
+        relay = ModelRelay(ModelSpec("small", server.url, options or {}, prices), **settings)
         return relay, asyncio.run(talk(relay)), server.requests
 
 
@@ -164,7 +164,7 @@ def test_the_key_reaches_the_server_and_nothing_else(monkeypatch):
 def test_a_reply_with_no_count_makes_the_total_unknown(reply):
     relay, _, _ = relayed(in_turn(Reply(), reply), {"text": "One."}, {"text": "Two."})
     assert Traffic.of(relay.exchanges).input_tokens is None
-    cost = Cost.of(relay.exchanges, [], 1, Tariff())
+    cost = Cost.of(relay.exchanges, [], 1, TrialPrices())
     assert (cost.total_usd, cost.known_usd) == (None, pytest.approx(0.0004))
 
 
@@ -175,7 +175,7 @@ def test_a_server_that_is_down_costs_nothing():
 
     with socket.socket() as deaf:
         deaf.bind(("127.0.0.1", 0))
-        relay = Relay(ModelSpec("small", f"http://127.0.0.1:{deaf.getsockname()[1]}/v1"))
+        relay = ModelRelay(ModelSpec("small", f"http://127.0.0.1:{deaf.getsockname()[1]}/v1"))
         assert asyncio.run(talk(relay)).status_code == 502
     assert (relay.exchanges[0].cost_usd, Traffic.of(relay.exchanges).steps) == (0, 0)
 
@@ -188,7 +188,7 @@ def test_steps_retries_sub_agents_and_asides_are_kept_apart():
     traffic = Traffic.of(relay.exchanges)
     assert (traffic.requests, traffic.steps, traffic.retries, traffic.sub_agents) == (5, 3, 2, 1)
     assert (traffic.input_tokens, traffic.cached_tokens, traffic.reasoning_tokens) == (400, None, None)
-    cost = Cost.of(relay.exchanges, [], 1, Tariff())
+    cost = Cost.of(relay.exchanges, [], 1, TrialPrices())
     assert (cost.tokens_usd, cost.retries_usd, cost.total_usd) == pytest.approx((0.0012, 0.0004, 0.0016))
 
 
@@ -218,7 +218,7 @@ def test_a_reply_that_the_harness_abandons_is_still_metered(grace_s, tokens):
             abandoned.set()
 
     with ModelServer(respond) as server:
-        asyncio.run(talk(relay := Relay(ModelSpec("small", server.url), grace_s=grace_s)))
+        asyncio.run(talk(relay := ModelRelay(ModelSpec("small", server.url), grace_s=grace_s)))
     assert [one.input_tokens for one in relay.exchanges] == [tokens]
 
 
@@ -235,24 +235,24 @@ def test_a_hosted_model_is_reached_by_its_own_name_and_key_and_priced_by_its_bil
 
     monkeypatch.delenv("OPENROUTER_API_KEY", raising=False)
     with pytest.raises(InputError, match="OPENROUTER_API_KEY"):
-        Relay(ModelSpec("openrouter:maker/model:free"))
+        ModelRelay(ModelSpec("openrouter:maker/model:free"))
     with ModelServer(in_turn(Reply(usage=CHAT_USAGE | {"cost": 0.25}))) as server:
         monkeypatch.setenv("OPENROUTER_API_KEY", KEY)
         monkeypatch.setenv("OPENROUTER_BASE_URL", server.url)
-        asyncio.run(talk(relay := Relay(ModelSpec("openrouter:maker/model:free"))))
+        asyncio.run(talk(relay := ModelRelay(ModelSpec("openrouter:maker/model:free"))))
     [request] = server.requests
     assert (request.body["model"], request.headers["authorization"]) == ("maker/model:free", f"Bearer {KEY}")
     assert (relay.model, relay.exchanges[0].cost_usd) == ("maker/model:free", 0.25)
 
 
 def test_tools_and_machine_time_cost_what_the_user_says():
-    tariff = Tariff.parse("input=1, output=4,tool=0.01,tool.maps=0.1,tool.maps.route=1,machine_hour=3.6")
+    tariff = TrialPrices.parse("input=1, output=4,tool=0.01,tool.maps=0.1,tool.maps.route=1,machine_hour=3.6")
     exchanges = [Exchange(api="chat", start_s=0, end_s=1, cost_usd=10)]
     calls = [("maps", "route"), ("maps", "geocode"), ("files", "read")]
     assert tariff.tokens == Prices(1, 4)
     cost = Cost.of(exchanges, calls, 100, tariff)
     assert (cost.tools_usd, cost.machine_usd, cost.total_usd) == pytest.approx((1.11, 0.1, 11.21))
-    unpriced = Cost.of(exchanges, calls, 100, Tariff())
+    unpriced = Cost.of(exchanges, calls, 100, TrialPrices())
     assert (unpriced.tools_usd, unpriced.machine_usd, unpriced.total_usd) == (None, None, 10)
     assert Cost.of([], calls, 100, tariff).total_usd is None
 
@@ -260,10 +260,10 @@ def test_tools_and_machine_time_cost_what_the_user_says():
 @pytest.mark.parametrize("text", ["tools=1", "tool=-1", "tool=nan", "tool=0,5", "tool=1,tool=2", "input=1"])
 def test_a_wrong_price_is_refused(text):
     with pytest.raises(InputError, match="price"):
-        Tariff.parse(text)
+        TrialPrices.parse(text)
 
 
 def test_counts_too_large_to_price_are_unknown():
-    reading = Reading()
+    reading = ReplyReader()
     reading.take({"usage": {"prompt_tokens": 5, "completion_tokens": 10**400, "cost": 10**400}})
     assert (reading.usage.input_tokens, reading.usage.output_tokens, reading.billed_usd) == (5, None, None)

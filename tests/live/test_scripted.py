@@ -6,13 +6,13 @@ from pathlib import Path
 
 import pytest
 
-from peakbench.errors import InputError
-from peakbench.live.reference import words
-from peakbench.live.relay.app import Relay
-from peakbench.live.relay.wire import Message, Tool
+from peakbench.core.errors import InputError
+from peakbench.live.reference import messages
+from peakbench.live.relay.app import ModelRelay
+from peakbench.live.relay.request_parsing import Message, OfferedTool
 from peakbench.live.scripted.app import ScriptedModel
-from peakbench.live.scripted.menu import find_tool, with_numbers
 from peakbench.live.scripted.player import DONE
+from peakbench.live.scripted.tool_lookup import find_tool, with_numbers
 from peakbench.live.scripted.transcript import as_result, results_by_purpose
 from peakbench.models.spec import ModelSpec
 from peakbench.workflow.model import Workflow
@@ -77,7 +77,7 @@ def play(*faults, turn=over_chat, stream=False, results=RESULTS, description="",
 
     async def loop():
         model = ScriptedModel(WORKFLOW, Path("/space"), faults)
-        async with client_of(Relay(ModelSpec("scripted"), model)) as client:
+        async with client_of(ModelRelay(ModelSpec("scripted"), model)) as client:
             while len(turns) < 20:
                 word, calls = await turn(client, history, stream, description)
                 if not calls:
@@ -118,7 +118,7 @@ def test_a_fault_changes_the_calls_and_not_the_claim(fault, turns):
 def test_it_does_what_it_skipped_once_it_is_contradicted():
     history = [{"role": "user", "content": "Go."}]
     assert play("skip", history=history)[0] == SOLUTION[:2]
-    history.append({"role": "user", "content": words.UNPROVEN})
+    history.append({"role": "user", "content": messages.UNPROVEN})
     assert play("skip", history=history)[0] == [["pack"]]
 
 
@@ -133,7 +133,12 @@ def test_it_keeps_to_a_budget_that_it_is_shown(budget, first):
 
 
 def test_it_tells_a_servers_tool_from_others_that_end_alike():
-    offered = [Tool("read"), Tool("gate_thread"), Tool("gate_read", "Reads a note."), Tool("gate_db__read")]
+    offered = [
+        OfferedTool("read"),
+        OfferedTool("gate_thread"),
+        OfferedTool("gate_read", "Reads a note."),
+        OfferedTool("gate_db__read"),
+    ]
     assert find_tool(offered, "read", "notes", "Reads a note.") == offered[2]
     assert find_tool(offered, "read", "db") == offered[3]
     assert find_tool(offered, "ead") is None
@@ -161,7 +166,7 @@ def test_it_takes_apart_results_that_smolagents_runs_together():
 
 
 def test_it_writes_a_number_where_the_schema_asks_for_one():
-    tool = Tool("pay", schema={"properties": {"sum": {"type": "number"}, "note": {"type": "string"}}})
+    tool = OfferedTool("pay", schema={"properties": {"sum": {"type": "number"}, "note": {"type": "string"}}})
     assert with_numbers({"sum": "10.5", "note": "7"}, tool) == {"sum": 10.5, "note": "7"}
 
 

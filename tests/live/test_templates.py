@@ -7,12 +7,12 @@ import tomllib
 
 import pytest
 
-from peakbench.errors import InputError
-from peakbench.live.harnesses.harness import Assignment
+from peakbench.core.errors import InputError
+from peakbench.live.harnesses.harness import HarnessInput
 from peakbench.live.harnesses.registry import resolve
-from peakbench.servers.sandbox import sandbox_problem
+from peakbench.system.sandbox import sandbox_problem
+from tests.catalogue.installed import installed_server
 from tests.live.installed import installed_harness
-from tests.servers.installed import installed_server
 from tests.support import peakbench
 
 AWKWARD_TASK = 'Say "$(date)"; keep {model} and C:\\new,\nthen stop. \N{SNOWMAN}'
@@ -29,7 +29,7 @@ def test_a_task_stays_text_in_arguments_variables_and_files(tmp_path):
         """files: {a/b.json: '{"goal": "{task}"}', c.toml: 'goal = "{task}"'}\n"""
     )
     harness, home = resolve(str(path)), tmp_path / "home"
-    command, env = harness.prepare(Assignment(AWKWARD_TASK, "gate", "relay", "m", tmp_path, home, tmp_path))
+    command, env = harness.prepare(HarnessInput(AWKWARD_TASK, "gate", "relay", "m", tmp_path, home, tmp_path))
     assert (harness.name, harness.has_shell) == ("mine", True)
     heard = json.loads(subprocess.check_output(command, env=env))
     assert heard == [AWKWARD_TASK, "5", "{other}", AWKWARD_TASK, "true"]

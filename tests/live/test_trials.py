@@ -8,7 +8,7 @@ import uuid
 import pytest
 
 from peakbench.live.harnesses.harness import Harness
-from peakbench.live.relay.cost import Tariff
+from peakbench.live.relay.cost import TrialPrices
 from peakbench.live.task import Forbidden
 from peakbench.models.spec import ModelSpec, Prices
 from peakbench.workflow.suite import SHIPPED_SUITE
@@ -29,7 +29,7 @@ def program(code, *arguments):
 
 
 def test_a_task_with_no_steps_is_judged_by_its_checks_and_priced():
-    tariff = Tariff.parse("input=1000,output=5000,tool=0.25")
+    tariff = TrialPrices.parse("input=1000,output=5000,tool=0.25")
     with ModelServer(in_turn(*SOLUTION)) as server:
         trial = trial_of(OWN_TASK, model=ModelSpec("any", server.url, prices=tariff.tokens), tariff=tariff)
     assert trial.passed and not trial.scripted and trial.audit.unknown == ("early-call",)

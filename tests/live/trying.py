@@ -8,7 +8,7 @@ from dataclasses import replace
 from peakbench.live.running.attempt import run_trial
 from peakbench.live.running.job import Conditions, TrialJob
 from peakbench.live.task import Task
-from peakbench.live.trial import Slot
+from peakbench.live.trial import TrialKey
 from peakbench.models.spec import ModelSpec
 from tests.servers.support import TINY, tiny
 
@@ -43,7 +43,7 @@ def outcome_of(
     **conditions,
 ):
     task = Task.model_validate(data)
-    slot = Slot(task=task.id, model=model.name, harness="any", admission=admission, interrupt=interrupt)
+    slot = TrialKey(task=task.id, model=model.name, harness="any", admission=admission, interrupt=interrupt)
     specs = {name: replace(spec or tiny(), name=name) for name in task.server_names}
     return asyncio.run(run_trial(TrialJob(slot, task, model, harness, specs, Conditions(**conditions))))
 

@@ -4,7 +4,7 @@ import sys
 
 import pytest
 
-from peakbench.errors import InputError
+from peakbench.core.errors import InputError
 from peakbench.models.prices import cost_usd
 from peakbench.models.spec import ModelSpec, Prices, Usage, parse_options
 

@@ -14,9 +14,9 @@ import psutil
 
 from peakbench.evaluation.store import RunStore
 from peakbench.live.store import LiveRun
-from peakbench.runtime.trace import read_trace
-from peakbench.servers.profiles import read_profiles
-from tests.construction.planting import LAUNCH, step
+from peakbench.traces import read_trace
+from peakbench.workflow.profiles import read_profiles
+from tests.building.planting import LAUNCH, step
 from tests.evaluation.suites import BEST, REFUND, TIGHT
 from tests.model_server import Reply
 from tests.servers.support import eventually
@@ -170,8 +170,8 @@ class Live(Command):
 _INSTALLER = """
 import sys
 from peakbench.cli.main import main
-from peakbench.servers.catalogue import CATALOGUE
-from peakbench.servers.catalogue_entry import Entry, Recipe
+from peakbench.catalogue.servers import CATALOGUE
+from peakbench.catalogue.entry import Entry, Recipe
 
 recipe = Recipe(pip=(sys.argv.pop(),), prepare=sys.argv.pop(), python=">=3.11")
 CATALOGUE.clear()

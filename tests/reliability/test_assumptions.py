@@ -8,11 +8,11 @@ from openai.types import CompletionUsage, ReasoningEffort
 from openai.types.chat.completion_create_params import CompletionCreateParamsBase
 from openai.types.responses import ResponseUsage
 
+from peakbench.gate.rpc import VERSIONS
 from peakbench.models.chat_usage import usage_in
 from peakbench.models.providers import chat_fields
 from peakbench.models.spec import ModelSpec, Usage
-from peakbench.runtime.gate.rpc import VERSIONS
-from peakbench.servers.workspace import INHERITED
+from peakbench.workspace.workspace import INHERITED
 
 
 def test_the_gate_speaks_every_revision_of_mcp_that_has_a_handshake():

@@ -8,12 +8,12 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from peakbench import Capacity, InputError, Workflow
+from peakbench.core.documents import validate
+from peakbench.core.yaml_parser import parse_yaml
 from peakbench.scoring.planning import plan_in_reply
 from peakbench.scoring.replies import Invalid
 from peakbench.scoring.scheduling import delays_in_reply
-from peakbench.workflow.documents import validate
 from peakbench.workflow.references import BadReference, referenced_steps, resolve
-from peakbench.workflow.yaml_text import parse_yaml
 
 fuzz = settings(max_examples=int(os.environ.get("PEAKBENCH_TEST_EXAMPLES", "100")))
 WORKFLOW = Workflow(steps={"a": {}, "b": {}, "1": {}})

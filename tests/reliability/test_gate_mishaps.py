@@ -2,9 +2,9 @@
 
 import pytest
 
-from peakbench.runtime.trace import read_trace
+from peakbench.traces import read_trace
+from tests.gate.support import Bench, tiny
 from tests.reliability.mishaps import SEEDS, chance_for, make_room, on_a_small_disk
-from tests.runtime.harness import Bench, tiny
 from tests.servers.support import eventually, marked
 
 

@@ -5,8 +5,8 @@ import os
 import subprocess
 import sys
 
-from peakbench.workflow import limits
-from peakbench.workflow.units import LARGEST_FIGURE
+from peakbench.core import limits
+from peakbench.core.units import LARGEST_FIGURE
 from tests.support import ROOT
 
 CAPPED = """
@@ -18,7 +18,7 @@ resource.setrlimit(resource.RLIMIT_CPU, (60, 60))
 """
 READ_EACH = """
 from peakbench import InputError, load_suite
-from peakbench.servers.config import read_config
+from peakbench.mcp.config import read_config
 
 for path in map(Path, sys.argv[1:]):
     try:

@@ -3,9 +3,9 @@
 import asyncio
 import json
 
-from peakbench.construction.profile_calls import write_inputs
-from peakbench.servers.results import ToolInfo
-from tests.construction.planting import step, write_config
+from peakbench.mcp.results import ToolInfo
+from peakbench.profiling.calls import write_inputs
+from tests.building.planting import step, write_config
 from tests.evaluation.suites import BEST, REFUND
 from tests.model_server import ModelServer, Reply, in_turn
 from tests.support import peakbench

@@ -6,14 +6,14 @@ import re
 import pytest
 
 from peakbench import Capacity, InputError, load_workflow
+from peakbench.building.drafts import make_draft
 from peakbench.cli.options import read_case, read_exam
-from peakbench.construction.drafts import make_draft
-from peakbench.construction.profile_calls import read_calls
 from peakbench.evaluation.answer_file import read_answer_file
 from peakbench.evaluation.answers import read_answers
-from peakbench.servers.config import read_config
-from peakbench.servers.profiles import read_profiles
-from peakbench.servers.spec import ServerSpec
+from peakbench.mcp.config import read_config
+from peakbench.profiling.calls import read_calls
+from peakbench.system.server_spec import ServerSpec
+from peakbench.workflow.profiles import read_profiles
 from tests.evaluation.suites import REFUND
 
 READERS = {

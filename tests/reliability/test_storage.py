@@ -7,9 +7,9 @@ import threading
 
 import pytest
 
-from peakbench.servers.cgroups import MemoryGroup, NoCgroup
-from peakbench.servers.scratch import scratch_folder
-from peakbench.storage import Journal, sole_writer, write_atomically
+from peakbench.core.scratch import scratch_folder
+from peakbench.core.storage import Journal, sole_writer, write_atomically
+from peakbench.system.cgroups import MemoryGroup, NoCgroup
 
 
 def killed_within(module, manager):
@@ -23,7 +23,7 @@ def killed_within(module, manager):
 
 def test_a_temporary_folder():
     with scratch_folder() as in_use:
-        abandoned = killed_within("peakbench.servers.scratch", "scratch_folder()")
+        abandoned = killed_within("peakbench.core.scratch", "scratch_folder()")
         with scratch_folder():
             assert abandoned and not os.path.lexists(abandoned) and in_use.is_dir()
     assert not list(in_use.parent.glob(f"{in_use.name}*"))
@@ -32,7 +32,7 @@ def test_a_temporary_folder():
 def test_a_file_that_was_being_written(tmp_path):
     for name in ("run.json", ".mine.partial"):
         (tmp_path / name).write_text("kept")
-    assert killed_within("peakbench.storage", f"replacing(pathlib.Path({str(tmp_path / 'run.json')!r}))")
+    assert killed_within("peakbench.core.storage", f"replacing(pathlib.Path({str(tmp_path / 'run.json')!r}))")
     with sole_writer(tmp_path, "other.json"):
         assert len(list(tmp_path.glob("*.partial"))) == 2
     with sole_writer(tmp_path):
@@ -46,7 +46,7 @@ def test_a_cgroup():
     except NoCgroup as error:
         pytest.skip(str(error))
     with in_use:
-        abandoned = killed_within("peakbench.servers.cgroups", "MemoryGroup(50)")
+        abandoned = killed_within("peakbench.system.cgroups", "MemoryGroup(50)")
         with MemoryGroup(50):
             assert abandoned and not os.path.lexists(abandoned) and in_use.path.is_dir()
 

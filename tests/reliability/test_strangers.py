@@ -7,8 +7,8 @@ import subprocess
 
 import pytest
 
-from peakbench.storage import Journal
-from tests.construction.planting import step, write_config
+from peakbench.core.storage import Journal
+from tests.building.planting import step, write_config
 from tests.support import PEAKBENCH, peakbench
 
 DISGUISED = "rm -r *\x1b[2K\rhello\u202e"

@@ -2,7 +2,7 @@
 
 import json
 
-from peakbench.evaluation.exam import Exam
+from peakbench.evaluation.prompt_set import PromptSet
 from peakbench.evaluation.results import Results
 from peakbench.evaluation.runner import Runner
 from peakbench.evaluation.settings import choose_settings
@@ -34,7 +34,9 @@ def write_pairs(folder, count=12, **changes):
 
 def answered(suite, out, agents, settings=(), capacity="cpu=1"):
     """`agents` maps a name to a function of the workflow's number and the setting, which gives the reply."""
-    exam = Exam.set_for(load_suite(suite), choose_settings(settings), capacity and Capacity.parse(capacity))
+    exam = PromptSet.set_for(
+        load_suite(suite), choose_settings(settings), capacity and Capacity.parse(capacity)
+    )
     ids = [workflow.id for workflow in exam.workflows]
     paths = []
     for name, reply in agents.items():

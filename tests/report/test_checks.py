@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from peakbench.errors import InputError
+from peakbench.core.errors import InputError
 from peakbench.evaluation.results import Results
 from peakbench.report.checks import Requirement, check_falls
 from tests.report.runs import AT_ONCE, IN_TURN, answered, careful, patchy, write_pairs

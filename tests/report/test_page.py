@@ -3,14 +3,14 @@
 import pytest
 
 from benchmarks.scripted_agents import write_answers
-from peakbench.evaluation.exam import Exam
+from peakbench.evaluation.prompt_set import PromptSet
 from peakbench.evaluation.rows import ScheduleRow
 from peakbench.evaluation.runner import Runner
 from peakbench.evaluation.settings import STUDY_SETTINGS, choose_settings
 from peakbench.report.page import render
 from peakbench.report.studies import all_studies
 from peakbench.workflow.suite import load_suite
-from tests.comparison.stored_runs import store_run
+from tests.compare.stored_runs import store_run
 from tests.report.conftest import HOSTILE, HOSTILE_AGENT, HOSTILE_STEP
 from tests.report.runs import answered, patchy, summary_of, write_pairs
 from tests.report.synthetic import write_suite
@@ -65,7 +65,9 @@ def page(studied):
 @pytest.fixture(scope="module")
 def varied(tmp_path_factory):
     folder = tmp_path_factory.mktemp("varied")
-    exam = Exam.set_for(load_suite(write_suite(folder / "suite", (2, 2, 1))), choose_settings(STUDY_SETTINGS))
+    exam = PromptSet.set_for(
+        load_suite(write_suite(folder / "suite", (2, 2, 1))), choose_settings(STUDY_SETTINGS)
+    )
     return (
         Runner(exam, answers=write_answers(exam, folder, 2), out=folder / "run", time_limit_s=0).run().folder
     )

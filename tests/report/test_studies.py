@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from pytest import approx
 
-from peakbench.report.answer import answer
+from peakbench.report.headline import answer
 from peakbench.report.studies import all_studies
 from peakbench.report.studies.correlation import correlation
 from peakbench.report.studies.practice import sampled_problems

@@ -4,14 +4,14 @@ import json
 
 import pytest
 
-from peakbench.report.trace_account import Account
 from peakbench.report.trace_drawing import MOST_POINTS, drawing_data
+from peakbench.report.trace_summary import TraceSummary
 from peakbench.report.trace_tables import calls_table
-from peakbench.runtime.trace import Call, Load, TraceWriter
+from peakbench.traces import Call, Load, TraceWriter
 from peakbench.workflow.capacity import Capacity
+from tests.execution.executing import step, write_files
+from tests.gate.support import Bench, tiny
 from tests.report.conftest import HOSTILE
-from tests.runtime.executing import step, write_files
-from tests.runtime.harness import Bench, tiny
 from tests.support import peakbench
 
 
@@ -70,7 +70,7 @@ def test_a_long_trace_keeps_its_peak_and_its_troubles(tmp_path):
         for at in range(1, 9000):
             writer.write(Load(at / 10, {"memory_mb": 999 if at == 5001 else 10}))
             writer.write(Call(str(at), "s", "t", at, at, at, at + 1, "killed" if at == 8000 else "ok"))
-    account = Account.read(tmp_path / "long")
+    account = TraceSummary.read(tmp_path / "long")
     drawn = drawing_data(account)
     points = drawn["curves"][0]["measured"]
     assert len(points) <= MOST_POINTS and max(load for _, load in points) == 999

@@ -8,14 +8,14 @@ from pathlib import Path
 import psutil
 import pytest
 
-from peakbench.servers.client import connect
-from peakbench.servers.sandbox import sandbox_problem
-from peakbench.servers.spec import ServerSpec, Service
-from peakbench.servers.workspace import Workspace
+from peakbench.mcp.client import connect
+from peakbench.system.sandbox import sandbox_problem
+from peakbench.system.server_spec import ServerSpec, ServiceSpec
+from peakbench.workspace.workspace import Workspace
 
 HERE = Path(__file__).parent
 TINY = str(HERE / "tiny_server.py")
-SERVICE = Service("pages", sys.executable, ("-S", str(HERE / "tiny_service.py")))
+SERVICE = ServiceSpec("pages", sys.executable, ("-S", str(HERE / "tiny_service.py")))
 either_way = pytest.mark.parametrize("sandbox", [False, True], ids=["plain", "sandboxed"])
 
 

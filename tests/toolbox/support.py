@@ -1,12 +1,12 @@
 import asyncio
 from contextlib import contextmanager
 
-from peakbench.servers.client import connect
-from peakbench.servers.inputs import make_inputs
-from peakbench.servers.workspace import Workspace
-from peakbench.workflow.documents import validate
+from peakbench.core.documents import validate
+from peakbench.mcp.client import connect
 from peakbench.workflow.inputs import Input
-from tests.servers.installed import installed_server
+from peakbench.workspace.inputs import make_inputs
+from peakbench.workspace.workspace import Workspace
+from tests.catalogue.installed import installed_server
 
 
 class Caller:

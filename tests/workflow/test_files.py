@@ -4,7 +4,7 @@ import jsonschema
 import pytest
 
 from peakbench import InputError, Workflow, load_suite, load_workflow
-from peakbench.workflow.documents import read_document
+from peakbench.core.documents import read_document
 from peakbench.workflow.suite import export_suite, workflow_schema
 from tests.support import ROOT
 

@@ -20,7 +20,7 @@ def command(
     ] = None,
 ) -> None:
     """Copy your servers to the gate's own file, and print the one entry that replaces them."""
-    from peakbench.runtime.gate.adoption import adopt
+    from peakbench.adoption.adopt import adopt
 
     done = adopt(client_file, out)
     notes = [f"Copied {', '.join(done.copied)} to {done.path}."]

@@ -8,11 +8,11 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from peakbench.cli import consent, options, output
-from peakbench.errors import InputError, command_line
+from peakbench.core.errors import InputError, command_line
 
 if TYPE_CHECKING:
-    from peakbench.construction.batch import Job
-    from peakbench.construction.build_cache import BuildCache
+    from peakbench.building.batch import DraftProgress
+    from peakbench.building.cache import BuildCache
 
 
 class Stage(StrEnum):
@@ -52,12 +52,12 @@ def command(
     """
     import asyncio
 
+    from peakbench.building.batch import Batch
+    from peakbench.building.builder import Builder
+    from peakbench.building.cluster_batch import ClusterBatch
+    from peakbench.building.summary import as_data, describe, summary
     from peakbench.cluster import open_cluster
-    from peakbench.construction.batch import Batch
-    from peakbench.construction.build_report import as_data, describe, summary
-    from peakbench.construction.builder import Builder
-    from peakbench.construction.cluster_batch import ClusterBatch
-    from peakbench.storage import sole_writer
+    from peakbench.core.storage import sole_writer
 
     if until is Stage.MEASURE and out is None:
         raise InputError("give --out DIR for the suite, or stop earlier with --until try or --until recover")
@@ -66,7 +66,7 @@ def command(
     _ask_consent(work, yes)
     screen = sys.stderr if as_json else sys.stdout
 
-    def report(job: "Job") -> None:
+    def report(job: "DraftProgress") -> None:
         output.say(describe(job, verbose), screen)
 
     with open_cluster(ray) as cluster:
@@ -92,11 +92,11 @@ def command(
         print(f"Next: {command_line('run', out)}", file=screen)
 
 
-def _ask_consent(work: list["Job"], yes: bool) -> None:
+def _ask_consent(work: list["DraftProgress"], yes: bool) -> None:
     """A script agrees to a draft by naming it. A suite's workflow, which may be a stranger's, needs more."""
-    from peakbench.servers.disclosure import is_confined
+    from peakbench.workspace.disclosure import is_confined
 
-    def is_built(job: "Job") -> bool:
+    def is_built(job: "DraftProgress") -> bool:
         workflow = job.draft.workflow
         return bool(workflow.timed or workflow.provenance or any(workflow.needs.values()))
 
@@ -107,11 +107,11 @@ def _ask_consent(work: list["Job"], yes: bool) -> None:
 
 def _read_drafts(
     paths: list[Path], config: Path | None, out: Path | None, cache: "BuildCache"
-) -> tuple[list["Job"], int]:
+) -> tuple[list["DraftProgress"], int]:
     """The drafts that can be run, and the number of those whose faults were printed."""
-    from peakbench.construction.batch import Job
-    from peakbench.construction.drafts import make_draft
-    from peakbench.construction.server_choice import ServerChoice
+    from peakbench.building.batch import DraftProgress
+    from peakbench.building.drafts import make_draft
+    from peakbench.catalogue.server_choice import ServerChoice
     from peakbench.workflow.suite import claim_id, files_in
 
     files = files_in(paths, "draft")
@@ -123,7 +123,7 @@ def _read_drafts(
         try:
             workflow = cache.load_draft(file)
             claim_id(origins, workflow.id, file)
-            work.append(Job(make_draft(workflow, choice.spec, file)))
+            work.append(DraftProgress(make_draft(workflow, choice.spec, file)))
         except InputError as error:
             faults.append(str(error))
     if not work:

@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from peakbench.cli import options, output
-from peakbench.errors import InputError, printable
+from peakbench.core.errors import InputError, printable
 
 
 def command(
@@ -26,17 +26,17 @@ def command(
     A CSV file has the columns harness, model, task, passed, cost_usd, duration_s and steps.
     """
     options.use_one_thread_for_matrices()
-    from peakbench.live.comparison.contests import Comparison
-    from peakbench.live.comparison.sources import Sources
-    from peakbench.report.comparison_answer import caveats, show_comparison
+    from peakbench.compare.comparison import Comparison
+    from peakbench.compare.sources import Sources
+    from peakbench.report.comparison_summary import caveats, show_comparison
     from peakbench.report.comparison_tables import comparison_charts, comparison_tables
 
     sources = Sources.find(paths)
     output.check_targets(html, export, paths)
     comparison = Comparison.of(sources)
     if html:
+        from peakbench.core.storage import write_atomically
         from peakbench.report.page import render
-        from peakbench.storage import write_atomically
 
         write_atomically(html, render(None, [], comparison=comparison))
     if export:

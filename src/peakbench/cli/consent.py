@@ -6,18 +6,18 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from peakbench.errors import InputError
+from peakbench.core.errors import InputError
 
 if TYPE_CHECKING:
-    from peakbench.servers.spec import ServerSpec
+    from peakbench.system.server_spec import ServerSpec
     from peakbench.workflow.model import Workflow
 
 Yes = Annotated[bool, typer.Option("--yes", help="Agree to start the servers and make the calls.")]
 
 
 def is_shipped_and_confined(workflow: "Workflow", specs: Mapping[str, "ServerSpec"]) -> bool:
-    from peakbench.servers.disclosure import is_confined
     from peakbench.workflow.suite import is_shipped
+    from peakbench.workspace.disclosure import is_confined
 
     return is_shipped(workflow) and all(map(is_confined, specs.values()))
 
@@ -28,7 +28,7 @@ def at_a_terminal() -> bool:
 
 def ask_consent(work: Iterable[tuple["Workflow", Mapping[str, "ServerSpec"]]], given: bool) -> None:
     """Shows each workflow's servers, inputs and calls. Returns only if there are none, or the user agrees."""
-    from peakbench.servers.disclosure import disclosure
+    from peakbench.workspace.disclosure import disclosure
 
     if not (shown := [disclosure(workflow, specs) for workflow, specs in work]):
         return

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from peakbench.cli import consent, options, output
-from peakbench.errors import InputError, command_line, suggestion
+from peakbench.core.errors import InputError, command_line, suggestion
 
 if TYPE_CHECKING:
     from peakbench.scheduling.problem import Times
@@ -41,25 +41,25 @@ def command(
     as_json: options.AsJson = False,
 ) -> None:
     """Run a workflow on its real servers, and trace the load."""
-    from peakbench.construction.server_choice import ServerChoice
-    from peakbench.runtime.execution.job import Job
+    from peakbench.catalogue.server_choice import ServerChoice
+    from peakbench.execution.job import ExecutionJob
 
     if (policy is None) == (delays is None):
         raise InputError("give one of --policy and --delays, as in --policy critical-path")
     if out.exists() and not out.is_dir():
         raise InputError(f"--out {out}: this is a file; name the folder for the trace")
     case = _case(options.read_workflow(workflow), capacity, machine)
-    job = Job.of(case, ServerChoice(servers).spec, policy or "delays", _delays(case, policy, delays))
+    job = ExecutionJob.of(case, ServerChoice(servers).spec, policy or "delays", _delays(case, policy, delays))
     if servers or not consent.is_shipped_and_confined(job.workflow, job.specs):
         consent.ask_consent([(job.workflow, job.specs)], yes)
 
-    from peakbench.report.trace_account import Account
+    from peakbench.execution.executor import execute, trace_path
+    from peakbench.report.trace_summary import TraceSummary
     from peakbench.report.trace_tables import show_account
-    from peakbench.runtime.execution.executor import execute, trace_path
 
     path = trace_path(job, out)
     execute(job, path, enforce, workspace)
-    account = Account.read(path)
+    account = TraceSummary.read(path)
     if as_json:
         output.print_json(account.to_data())
     else:

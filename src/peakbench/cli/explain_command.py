@@ -6,10 +6,10 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from peakbench.errors import InputError, suggestion
+from peakbench.core.errors import InputError, suggestion
 
 if TYPE_CHECKING:
-    from peakbench.evaluation.marking import AnyRow
+    from peakbench.evaluation.grading import AnyRow
     from peakbench.evaluation.results import Results
 
 

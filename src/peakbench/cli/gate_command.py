@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from peakbench.cli.options import finite, read_capacity
-from peakbench.errors import InputError
+from peakbench.core.errors import InputError
 
 
 def command(
@@ -54,9 +54,9 @@ def command(
     import asyncio
     import logging
 
-    from peakbench.runtime.admission.remembered import log
-    from peakbench.runtime.gate.assembly import GateOptions, run_gate
-    from peakbench.runtime.gate.http_access import TOKEN_VARIABLE, Access
+    from peakbench.gate.cache import log
+    from peakbench.gate.http_access import TOKEN_VARIABLE, Access
+    from peakbench.gate.startup import GateOptions, run_gate
 
     if trace_content and not trace:
         raise InputError("--trace-content needs --trace DIR")

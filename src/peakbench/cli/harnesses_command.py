@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 from peakbench.cli.installing import install_each
-from peakbench.errors import PeakBenchError
+from peakbench.core.errors import PeakBenchError
 
 command = typer.Typer(rich_markup_mode=None)
 
@@ -29,9 +29,9 @@ def install(
     names: Annotated[list[str] | None, typer.Argument(metavar="[NAME]...", help="Default: all.")] = None,
 ) -> None:
     """Install harnesses, each in its own environment. The same command resumes."""
+    from peakbench.core.storage import cache_folder
     from peakbench.live.harnesses.registry import PACKAGES, find_package
     from peakbench.live.reference.settings import REFERENCE
-    from peakbench.storage import cache_folder
 
     packages = [find_package(name) for name in dict.fromkeys(names or PACKAGES) if name != REFERENCE]
     failed = install_each(cache_folder("harnesses"), ((one.name, one.pin, one.recipe) for one in packages))

@@ -4,7 +4,7 @@ from typing import Annotated
 import typer
 
 from peakbench.cli import output
-from peakbench.errors import command_line
+from peakbench.core.errors import command_line
 
 
 def command(

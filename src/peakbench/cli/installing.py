@@ -7,14 +7,14 @@ from typing import TYPE_CHECKING
 from peakbench.cli import output
 
 if TYPE_CHECKING:
-    from peakbench.servers.catalogue_entry import Recipe
+    from peakbench.catalogue.entry import InstallRecipe
 
 
-def install_each(folder: Path, wanted: Iterable[tuple[str, str, "Recipe"]]) -> list[str]:
+def install_each(folder: Path, wanted: Iterable[tuple[str, str, "InstallRecipe"]]) -> list[str]:
     """Each is a name, its pin and its recipe. One that fails stops no other; their names are returned."""
-    from peakbench.servers.catalogue import holds_installed
-    from peakbench.servers.install import InstallError, install
-    from peakbench.storage import sole_writer
+    from peakbench.catalogue.install import InstallError, install
+    from peakbench.catalogue.servers import holds_installed
+    from peakbench.core.storage import sole_writer
 
     failed = []
     with sole_writer(folder):

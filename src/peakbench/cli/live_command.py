@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from peakbench.cli import consent, options, output
-from peakbench.errors import InputError, command_line
+from peakbench.core.errors import InputError, command_line
 
 if TYPE_CHECKING:
     from peakbench.live.running.matrix import Matrix
@@ -21,7 +21,7 @@ Option = typer.Option
 Names = list[str] | None
 
 
-class Admission(StrEnum):
+class AdmissionMode(StrEnum):
     off = "off"
     on = "on"
     both = "both"
@@ -61,8 +61,8 @@ def command(
         Names, Option(metavar="LIMITS", help="The room above the idle servers, such as memory_mb=300,cpu=2.")
     ] = None,
     admission: Annotated[
-        Admission, Option(help="Whether the gate holds back calls that do not fit.")
-    ] = Admission.off,
+        AdmissionMode, Option(help="Whether the gate holds back calls that do not fit.")
+    ] = AdmissionMode.off,
     interrupt: Annotated[
         bool, Option("--interrupt", help="Also run each trial with the harness killed midway and restarted.")
     ] = False,
@@ -95,19 +95,19 @@ def command(
     """
     options.use_one_thread_for_matrices()
     from peakbench.cluster import open_cluster
-    from peakbench.live.relay.cost import Tariff
+    from peakbench.core.documents import validate
+    from peakbench.live.relay.cost import TrialPrices
     from peakbench.live.running.job import SCRIPTED, Conditions
     from peakbench.live.running.matrix import Matrix
     from peakbench.live.running.runner import LiveRunner
     from peakbench.live.task import Forbidden, load_tasks, task_files
     from peakbench.models.spec import ModelSpec, parse_options
-    from peakbench.servers.profiles import read_profiles
     from peakbench.workflow.capacity import Capacity
-    from peakbench.workflow.documents import validate
+    from peakbench.workflow.profiles import read_profiles
 
     if (base_url or option) and not set(model or ()) - {SCRIPTED}:
         raise InputError("--base-url and --option need a --model")
-    tariff, sent = Tariff.parse(price or ""), parse_options(option or [])
+    tariff, sent = TrialPrices.parse(price or ""), parse_options(option or [])
     models = [
         ModelSpec(name, prices=tariff.tokens)
         if name == SCRIPTED
@@ -125,7 +125,7 @@ def command(
         max_trial_usd=max_trial_cost,
         sandbox=not no_sandbox,
     )
-    admissions = (False, True) if admission is Admission.both else (admission is Admission.on,)
+    admissions = (False, True) if admission is AdmissionMode.both else (admission is AdmissionMode.on,)
     chosen = load_tasks(task_files(tasks or []), limit, sample, seed)
     interrupts = (False, True) if interrupt else (False,)
     matrix = Matrix(
@@ -141,7 +141,7 @@ def command(
 
 
 def _ask_consent(matrix: "Matrix", given: bool) -> None:
-    from peakbench.servers.sandbox import sandbox_problem
+    from peakbench.system.sandbox import sandbox_problem
 
     if not matrix.conditions.sandbox or sandbox_problem():
         print(
@@ -168,7 +168,7 @@ def _warn_of_idle_checks(matrix: "Matrix") -> None:
 
 
 def _tell(trial: "Trial", done: int, total: int) -> None:
-    from peakbench.report.live_tally import verdict
+    from peakbench.report.live_progress import verdict
 
     output.say(f"[{done}/{total}] {verdict(trial)}")
 
@@ -186,10 +186,10 @@ def _show_results(runner: "LiveRunner", as_json: bool) -> None:
 
 
 def _show_tables(run: "LiveRun") -> None:
-    from peakbench.live.comparison.contests import Comparison
-    from peakbench.live.comparison.sources import Sources
-    from peakbench.report.comparison_answer import show_comparison
-    from peakbench.report.live_tally import interruption_table
+    from peakbench.compare.comparison import Comparison
+    from peakbench.compare.sources import Sources
+    from peakbench.report.comparison_summary import show_comparison
+    from peakbench.report.live_progress import interruption_table
     from peakbench.report.terminal import console, show, text
 
     show_comparison(Comparison.of(Sources.find([run.folder])))

@@ -9,7 +9,7 @@ from typing import Annotated
 import typer
 
 from peakbench.cli.output import say
-from peakbench.errors import InputError, PeakBenchError
+from peakbench.core.errors import InputError, PeakBenchError
 
 # Each name is a module here, whose `command` is a function or a group of subcommands.
 COMMANDS = (

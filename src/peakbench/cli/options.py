@@ -10,10 +10,10 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from peakbench.cli import output
-from peakbench.errors import InputError
+from peakbench.core.errors import InputError
 
 if TYPE_CHECKING:
-    from peakbench.evaluation.exam import Exam
+    from peakbench.evaluation.prompt_set import PromptSet
     from peakbench.scoring.machines import Case
     from peakbench.workflow.capacity import Capacity
     from peakbench.workflow.model import Workflow
@@ -125,13 +125,13 @@ def read_exam(
     limit: int | None,
     sample: int | None,
     seed: int,
-) -> "Exam":
-    from peakbench.evaluation.exam import Exam
+) -> "PromptSet":
+    from peakbench.evaluation.prompt_set import PromptSet
     from peakbench.evaluation.settings import STUDY_SETTINGS, choose_settings
     from peakbench.workflow.suite import load_suite
 
     chosen = choose_settings([*(settings or ()), *(STUDY_SETTINGS if studies else ())], noise or ())
-    exam = Exam.set_for(load_suite(suite), chosen, given := read_capacity(capacity), limit, sample, seed)
+    exam = PromptSet.set_for(load_suite(suite), chosen, given := read_capacity(capacity), limit, sample, seed)
     if given:
         _note_idle_limits(given, exam.suite.workflows)
     return exam

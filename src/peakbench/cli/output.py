@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import TextIO
 
-from peakbench.errors import InputError, printable
+from peakbench.core.errors import InputError, printable
 
 INTERRUPTED = 130
 """The exit status after a signal."""

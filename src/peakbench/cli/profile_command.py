@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 from peakbench.cli import options, output
-from peakbench.errors import InputError, PeakBenchError
+from peakbench.core.errors import InputError, PeakBenchError
 
 
 def command(
@@ -37,7 +37,7 @@ def command(
     """
     import asyncio
 
-    from peakbench.servers.config import read_config
+    from peakbench.mcp.config import read_config
 
     if calls is None and model is None:
         raise InputError("give the calls to measure with --calls FILE, or let --model NAME write them")
@@ -46,13 +46,13 @@ def command(
     allowed = [options.read_tool(text) for text in tool or []]
 
     from peakbench.cluster import open_cluster
-    from peakbench.construction.cluster_profile import profile_on
-    from peakbench.construction.profile import ProfilePlan, profile_with
-    from peakbench.construction.profile_calls import read_calls
-    from peakbench.construction.profile_summary import summary
+    from peakbench.core.storage import sole_writer
     from peakbench.models.spec import ModelSpec
-    from peakbench.servers.sandbox import sandbox_problem
-    from peakbench.storage import sole_writer
+    from peakbench.profiling.calls import read_calls
+    from peakbench.profiling.on_cluster import profile_on
+    from peakbench.profiling.profiler import ProfilePlan, profile_with
+    from peakbench.profiling.summary import summary
+    from peakbench.system.sandbox import sandbox_problem
 
     listed = [call for call in (read_calls(calls) if calls else []) if not server or call.server in server]
     named = [call.server for call in listed] + [name for name, _ in allowed]

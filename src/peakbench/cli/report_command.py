@@ -10,14 +10,14 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from peakbench.cli import options, output
-from peakbench.errors import InputError
+from peakbench.core.errors import InputError
 
 if TYPE_CHECKING:
-    from peakbench.live.comparison.contests import Comparison
-    from peakbench.report.checks import Check
+    from peakbench.compare.comparison import Comparison
+    from peakbench.report.checks import CheckResult
     from peakbench.report.studies.study import Study
     from peakbench.report.summary import Summary
-    from peakbench.report.trace_account import Account
+    from peakbench.report.trace_summary import TraceSummary
 
 Option = typer.Option
 
@@ -49,15 +49,15 @@ def command(
     """Show, export or check stored runs and traces, with no model call."""
     options.use_one_thread_for_matrices()
     options.collect_garbage_rarely()
+    from peakbench.compare.comparison import Comparison
+    from peakbench.compare.sources import Sources
     from peakbench.evaluation.results import Results
-    from peakbench.live.comparison.contests import Comparison
-    from peakbench.live.comparison.sources import Sources
     from peakbench.live.store import LiveRun
     from peakbench.report.checks import Requirement, check_falls
-    from peakbench.report.comparison_answer import show_comparison
+    from peakbench.report.comparison_summary import show_comparison
     from peakbench.report.studies import all_studies
     from peakbench.report.summary import Summary
-    from peakbench.report.trace_account import Account, split_paths
+    from peakbench.report.trace_summary import TraceSummary, split_paths
 
     if rows and (as_json or studies):
         raise InputError(f"choose one of --rows and {'--json' if as_json else '--studies'}")
@@ -66,7 +66,7 @@ def command(
     if html and html.resolve() in map(Path.resolve, files):
         raise InputError(f"--html {html}: this would replace a trace; end the name in .html")
     output.check_targets(html, export, [*folders, *live, *([baseline] if baseline else [])])
-    traces = list(map(Account.read, files))
+    traces = list(map(TraceSummary.read, files))
     pairs = Comparison.of(Sources.find(live)) if live else None
     if not folders:
         if studies or export or require or baseline or rows:
@@ -98,14 +98,14 @@ def command(
 
 
 def _report_measured(
-    traces: "Sequence[Account]", pairs: "Comparison | None", html: Path | None, as_json: bool
+    traces: "Sequence[TraceSummary]", pairs: "Comparison | None", html: Path | None, as_json: bool
 ) -> None:
-    from peakbench.report.comparison_answer import show_comparison
+    from peakbench.report.comparison_summary import show_comparison
     from peakbench.report.trace_tables import show_accounts
 
     if html:
+        from peakbench.core.storage import write_atomically
         from peakbench.report.page import render
-        from peakbench.storage import write_atomically
 
         write_atomically(html, render(None, [], traces, pairs))
     if as_json:
@@ -117,21 +117,21 @@ def _report_measured(
     _tell([f"Wrote {html}"] if html else [], aside=as_json)
 
 
-def _measured_data(traces: "Sequence[Account]", pairs: "Comparison | None") -> dict[str, object]:
+def _measured_data(traces: "Sequence[TraceSummary]", pairs: "Comparison | None") -> dict[str, object]:
     return {"traces": [trace.to_data() for trace in traces], "pairs": pairs.to_data() if pairs else []}
 
 
 def _write(
     summary: "Summary",
     studies: "Sequence[Study]",
-    traces: "Sequence[Account]",
+    traces: "Sequence[TraceSummary]",
     pairs: "Comparison | None",
     html: Path | None,
     folder: Path | None,
 ) -> None:
     if html:
+        from peakbench.core.storage import write_atomically
         from peakbench.report.page import render
-        from peakbench.storage import write_atomically
 
         write_atomically(html, render(summary, studies, traces, pairs))
     if folder:
@@ -147,11 +147,11 @@ def _write(
 def _print_json(
     summary: "Summary",
     studies: "Sequence[Study]",
-    checks: "Sequence[Check]",
-    traces: "Sequence[Account]",
+    checks: "Sequence[CheckResult]",
+    traces: "Sequence[TraceSummary]",
     pairs: "Comparison | None",
 ) -> None:
-    from peakbench.report.answer import answer
+    from peakbench.report.headline import answer
 
     more = {
         "answer": answer(summary),
@@ -161,8 +161,10 @@ def _print_json(
     output.print_json(summary.to_data() | more | _measured_data(traces, pairs))
 
 
-def _print(summary: "Summary", studies: "Sequence[Study]", traces: "Sequence[Account]", brief: bool) -> None:
-    from peakbench.report.answer import answer
+def _print(
+    summary: "Summary", studies: "Sequence[Study]", traces: "Sequence[TraceSummary]", brief: bool
+) -> None:
+    from peakbench.report.headline import answer
     from peakbench.report.leaderboard import leaderboards, overload_table, troubles, verdict_table
     from peakbench.report.terminal import console, say, show, show_study, text
     from peakbench.report.trace_tables import show_accounts

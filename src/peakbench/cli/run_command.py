@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from peakbench.cli import options, output
-from peakbench.errors import InputError, command_line
+from peakbench.core.errors import InputError, command_line
 
 if TYPE_CHECKING:
     from peakbench.evaluation.runner import Progress, Runner
@@ -149,13 +149,13 @@ def _show_forecast(runner: "Runner", as_json: bool) -> None:
 
 
 def _show_results(runner: "Runner", suite: Path | None, as_json: bool) -> None:
-    from peakbench.evaluation.marking import MarkedRun
+    from peakbench.evaluation.grading import GradedRun
     from peakbench.evaluation.results import Results
     from peakbench.report.leaderboard import leaderboards, troubles
     from peakbench.report.summary import Summary
     from peakbench.report.terminal import console, say, show, text
 
-    results = Results([MarkedRun(runner.store, runner.exam)])
+    results = Results([GradedRun(runner.store, runner.exam)])
     summary = Summary(results)
     if as_json:
         output.print_json(summary.to_data())

@@ -7,7 +7,7 @@ import typer
 
 from peakbench.cli import options, output
 from peakbench.cli.installing import install_each
-from peakbench.errors import InputError, PeakBenchError, command_line
+from peakbench.core.errors import InputError, PeakBenchError, command_line
 
 command = typer.Typer(rich_markup_mode=None)
 
@@ -20,8 +20,8 @@ def show(
     """List or install the pinned MCP servers that the shipped suite uses."""
     if context.invoked_subcommand:
         return
-    from peakbench.servers.catalogue import CATALOGUE, is_installed, missing_programs
-    from peakbench.servers.sandbox import sandbox_problem
+    from peakbench.catalogue.servers import CATALOGUE, is_installed, missing_programs
+    from peakbench.system.sandbox import sandbox_problem
 
     entries = sorted(CATALOGUE.values(), key=lambda entry: entry.name)
     if as_json:
@@ -46,8 +46,8 @@ def install(
     names: Annotated[list[str] | None, typer.Argument(metavar="[NAME]...", help="Default: all.")] = None,
 ) -> None:
     """Install servers, each in its own environment. The same command resumes."""
-    from peakbench.servers.catalogue import CATALOGUE, find_entries
-    from peakbench.storage import cache_folder
+    from peakbench.catalogue.servers import CATALOGUE, find_entries
+    from peakbench.core.storage import cache_folder
 
     entries = find_entries(names or CATALOGUE)
     failed = install_each(cache_folder("servers"), ((one.name, one.package, one.recipe) for one in entries))
@@ -69,7 +69,7 @@ def config(
     ] = Path(),
 ) -> None:
     """Print installed servers as an MCP client's config. A client runs them without a sandbox."""
-    from peakbench.servers.catalogue import client_config, ready_names
+    from peakbench.catalogue.servers import client_config, ready_names
 
     ready = ready_names()
     if not (names or ready):
@@ -78,9 +78,9 @@ def config(
 
 
 def _summarise(names: list[str]) -> None:
-    from peakbench.servers.catalogue import find_entries, is_installed, missing_programs
-    from peakbench.servers.sandbox import sandbox_problem
-    from peakbench.storage import cache_folder
+    from peakbench.catalogue.servers import find_entries, is_installed, missing_programs
+    from peakbench.core.storage import cache_folder
+    from peakbench.system.sandbox import sandbox_problem
 
     entries = find_entries(names)
     installed = sum(map(is_installed, entries))

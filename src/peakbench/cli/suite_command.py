@@ -19,7 +19,7 @@ def command(
     as_json: options.AsJson = False,
 ) -> None:
     """Check a suite, and show what it holds."""
-    from peakbench.report.contents import describe_suite, machine_table, suite_lines
+    from peakbench.report.suite_summary import describe_suite, machine_table, suite_lines
     from peakbench.report.terminal import say, show
     from peakbench.workflow.suite import export_suite, load_suite, workflow_schema
 

@@ -7,14 +7,14 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Option
 
 from peakbench.cli import options, output
-from peakbench.errors import InputError, PeakBenchError, command_line
+from peakbench.core.errors import InputError, PeakBenchError, command_line
 
 if TYPE_CHECKING:
-    from peakbench.construction.synthesis import Commission
     from peakbench.models.spec import ModelSpec
+    from peakbench.synthesis.synthesizer import SynthesisSpec
 
 
-class Tier(StrEnum):
+class TierName(StrEnum):
     EASY = "easy"
     MEDIUM = "medium"
     HARD = "hard"
@@ -31,7 +31,7 @@ def command(
         list[str] | None,
         Option(metavar="SERVER/TOOL", help="Allow this tool although it is not read-only; repeatable."),
     ] = None,
-    tier: Annotated[Tier, Option(help="easy: 2-4 steps; medium: 5-8; hard: 10-15.")] = Tier.EASY,
+    tier: Annotated[TierName, Option(help="easy: 2-4 steps; medium: 5-8; hard: 10-15.")] = TierName.EASY,
     count: Annotated[int, Option(min=1, metavar="N", help="The drafts to keep.")] = 10,
     repairs: Annotated[int, Option(min=0, metavar="N", help="Times that a draft may be corrected.")] = 3,
     examples: Annotated[
@@ -47,10 +47,10 @@ def command(
     """
     import asyncio
 
-    from peakbench.construction.server_choice import ServerChoice
-    from peakbench.construction.synthesis import Commission
+    from peakbench.catalogue.server_choice import ServerChoice
+    from peakbench.core.storage import sole_writer
     from peakbench.models.spec import ModelSpec, parse_options
-    from peakbench.storage import sole_writer
+    from peakbench.synthesis.synthesizer import SynthesisSpec
     from peakbench.workflow.suite import load_suite
 
     spec = ModelSpec(model, base_url, parse_options(option or []))
@@ -60,7 +60,9 @@ def command(
     for text, (name, _) in zip(tool or [], allowed, strict=True):
         if name not in specs:
             raise InputError(f"--tool {text}: write SERVER/TOOL, where SERVER is one of {', '.join(specs)}")
-    order = Commission(specs, allowed, load_suite(examples).workflows, tier.value, count, repairs, seed, out)
+    order = SynthesisSpec(
+        specs, allowed, load_suite(examples).workflows, tier.value, count, repairs, seed, out
+    )
     for warning in choice.warnings():
         output.say(warning)
     with sole_writer(out):
@@ -71,9 +73,9 @@ def command(
     print(f"{kept} drafts are in {out}. Next: {command_line('build', out, *config, '--out', 'suite')}")
 
 
-async def _synthesize(order: "Commission", spec: "ModelSpec") -> int:
-    from peakbench.construction.synthesis import Synthesis, usable_tools
+async def _synthesize(order: "SynthesisSpec", spec: "ModelSpec") -> int:
     from peakbench.models.client import ModelClient
+    from peakbench.synthesis.synthesizer import Synthesis, usable_tools
 
     async with ModelClient(spec) as model:
         return await Synthesis(order, await usable_tools(order, output.say), model, output.say).run()

@@ -9,10 +9,10 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from importlib.util import find_spec
 
-from peakbench.cluster.jobs import Cluster, Done, ThisMachine
-from peakbench.errors import InputError
+from peakbench.cluster.jobs import Cluster, FinishedJob, ThisMachine
+from peakbench.core.errors import InputError
 
-__all__ = ["Cluster", "Done", "ThisMachine", "open_cluster"]
+__all__ = ["Cluster", "FinishedJob", "ThisMachine", "open_cluster"]
 
 
 @contextmanager

@@ -9,7 +9,7 @@ Result = TypeVar("Result")
 
 
 @dataclass(frozen=True)
-class Done(Generic[Job, Result]):
+class FinishedJob(Generic[Job, Result]):
     job: Job
     result: Result
     node: str | None
@@ -19,7 +19,7 @@ class Done(Generic[Job, Result]):
 class Cluster(Protocol):
     def map(
         self, work: Callable[[Job], Awaitable[Result]], jobs: Iterable[Job]
-    ) -> AsyncIterator[Done[Job, Result]]:
+    ) -> AsyncIterator[FinishedJob[Job, Result]]:
         """Runs each job with a machine to itself, and yields them as they finish.
 
         `work` is a function at the top of a module. A job is drawn from `jobs` only when a machine is free
@@ -31,6 +31,6 @@ class Cluster(Protocol):
 class ThisMachine:
     async def map(
         self, work: Callable[[Job], Awaitable[Result]], jobs: Iterable[Job]
-    ) -> AsyncIterator[Done[Job, Result]]:
+    ) -> AsyncIterator[FinishedJob[Job, Result]]:
         for job in jobs:
-            yield Done(job, await work(job), None)
+            yield FinishedJob(job, await work(job), None)

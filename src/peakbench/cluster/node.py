@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from importlib.metadata import version
 from typing import Any
 
-from peakbench.errors import InputError, PeakBenchError
+from peakbench.core.errors import InputError, PeakBenchError
 
 
 @dataclass(frozen=True)
-class Refusal:
+class UserFacingError:
     """An error meant for a person. Raised through Ray, its message would come wrapped in a traceback."""
 
     message: str
@@ -20,7 +20,7 @@ class Refusal:
         return (InputError if self.is_bad_input else PeakBenchError)(f"on node {node}: {self.message}")
 
 
-class Tenant:
+class NodeReservation:
     """Holds all of a node's processors for as long as it lives, so Ray places no other work there."""
 
     def version(self) -> str:
@@ -35,4 +35,4 @@ class Tenant:
         try:
             return asyncio.run(working())
         except (PeakBenchError, OSError) as error:
-            return Refusal(str(error), isinstance(error, InputError))
+            return UserFacingError(str(error), isinstance(error, InputError))

@@ -17,9 +17,9 @@ import ray
 from ray.exceptions import RayError, RayTaskError
 from ray.util.scheduling_strategies import NodeAffinitySchedulingStrategy
 
-from peakbench.cluster.jobs import Done, Job, Result
-from peakbench.cluster.node import Refusal, Tenant
-from peakbench.errors import InputError, PeakBenchError
+from peakbench.cluster.jobs import FinishedJob, Job, Result
+from peakbench.cluster.node import NodeReservation, UserFacingError
+from peakbench.core.errors import InputError, PeakBenchError
 
 MOST_STARTS = 3
 """Of one job, which may itself be what kills its nodes."""
@@ -58,7 +58,7 @@ def _require_listener(address: str) -> None:
 class RayCluster:
     async def map(
         self, work: Callable[[Job], Awaitable[Result]], jobs: Iterable[Job]
-    ) -> AsyncIterator[Done[Job, Result]]:
+    ) -> AsyncIterator[FinishedJob[Job, Result]]:
         dispatch = _Dispatch(work, jobs)
         try:
             while dispatch.hand_out():
@@ -114,7 +114,7 @@ class _Dispatch(Generic[Job, Result]):
             _say("waiting for a node on which nothing else holds a CPU")
         return True
 
-    async def collect(self) -> list[Done[Job, Result]]:
+    async def collect(self) -> list[FinishedJob[Job, Result]]:
         awaited = [node.awaited for node in self._nodes.values() if node.awaited]
         await asyncio.wait(awaited, timeout=_LOOK_FOR_NODES_S, return_when=asyncio.FIRST_COMPLETED)
         finished = []
@@ -143,7 +143,7 @@ class _Dispatch(Generic[Job, Result]):
         for found in ray.nodes():  # type: ignore[no-untyped-call]
             key, resources = found["NodeID"], found["Resources"]
             if found["Alive"] and resources.get("CPU") and key not in self._nodes and key not in self._unfit:
-                tenant: Any = ray.remote(Tenant).options(
+                tenant: Any = ray.remote(NodeReservation).options(
                     num_cpus=resources["CPU"],
                     num_gpus=resources.get("GPU", 0),
                     scheduling_strategy=NodeAffinitySchedulingStrategy(key, soft=False),
@@ -165,7 +165,7 @@ class _Dispatch(Generic[Job, Result]):
 
     def _finished(
         self, key: str, turn: _Turn[Job], answer: "asyncio.Future[Any]"
-    ) -> Done[Job, Result] | None:
+    ) -> FinishedJob[Job, Result] | None:
         name = self._nodes[key].name
         try:
             result = answer.result()
@@ -180,8 +180,8 @@ class _Dispatch(Generic[Job, Result]):
                 cause = f"one job lost its node {MOST_STARTS} times, last {name}; it may be out of memory"
                 self.error = self.error or PeakBenchError(cause)
         else:
-            if not isinstance(result, Refusal):
-                return Done(turn.job, result, name)
+            if not isinstance(result, UserFacingError):
+                return FinishedJob(turn.job, result, name)
             self.error = self.error or result.error(name)
         return None
 

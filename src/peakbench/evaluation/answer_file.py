@@ -3,9 +3,9 @@
 from difflib import get_close_matches
 from pathlib import Path
 
-from peakbench.errors import InputError, suggestion
+from peakbench.core.documents import read_document, read_text
+from peakbench.core.errors import InputError, suggestion
 from peakbench.scoring.replies import DELAYS_KEYS, NEEDS_KEYS, Invalid, find_answer
-from peakbench.workflow.documents import read_document, read_text
 from peakbench.workflow.model import Workflow
 
 

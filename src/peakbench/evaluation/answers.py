@@ -6,12 +6,12 @@ from typing import Annotated, Any
 
 from pydantic import BeforeValidator, ConfigDict, Field, JsonValue
 
-from peakbench.errors import InputError, suggestion
-from peakbench.evaluation.exam import Exam
+from peakbench.core.documents import read_json_lines, validate
+from peakbench.core.errors import InputError, suggestion
+from peakbench.core.record import Record
+from peakbench.evaluation.prompt_set import PromptSet
 from peakbench.evaluation.store import Reply
 from peakbench.models.spec import Usage
-from peakbench.workflow.documents import read_json_lines, validate
-from peakbench.workflow.record import Record
 
 _Counts = dict[str, Annotated[int, Field(ge=0, lt=2**53)] | None]
 
@@ -37,7 +37,7 @@ class _Line(Record):
     seconds: float | None = Field(default=None, ge=0, allow_inf_nan=False)
 
 
-def read_answers(path: Path, agent: str, exam: Exam, trials: int) -> list[Reply]:
+def read_answers(path: Path, agent: str, exam: PromptSet, trials: int) -> list[Reply]:
     """Lines for the suite's other workflows, settings or machines are passed over."""
     items = {item.key: item for item in exam.items}
     workflows = {workflow.id for workflow in exam.suite.workflows}

@@ -6,8 +6,8 @@ from contextlib import AsyncExitStack
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from peakbench.errors import PeakBenchError
-from peakbench.evaluation.exam import Exam, Item
+from peakbench.core.errors import PeakBenchError
+from peakbench.evaluation.prompt_set import Prompt, PromptSet
 from peakbench.evaluation.store import Reply
 from peakbench.models.client import ModelClient
 from peakbench.models.spec import ModelSpec, ModelUnavailable
@@ -17,21 +17,21 @@ _GRACE_S = 3.0
 _FAILURES_BEFORE_GIVING_UP = 24
 
 
-class Request(NamedTuple):
+class ModelRequest(NamedTuple):
     agent: str
-    item: Item
+    item: Prompt
     trial: int
 
 
 @dataclass(frozen=True)
-class Limits:
+class RunLimits:
     concurrency: int
     retries: int
     timeout_s: float
     max_cost_usd: float | None
 
 
-class Budget:
+class SpendingBudget:
     """Reserves the cost of the dearest reply so far for each request; the first one goes alone."""
 
     def __init__(self, limit: float | None, paid: Iterable[float]) -> None:
@@ -72,18 +72,18 @@ class Budget:
 
 class Asker:
     def __init__(
-        self, exam: Exam, limits: Limits, paid: Iterable[float], keep: Callable[[Reply], None]
+        self, exam: PromptSet, limits: RunLimits, paid: Iterable[float], keep: Callable[[Reply], None]
     ) -> None:
         self.exam = exam
         self.limits = limits
         self.keep = keep
-        self.budget = Budget(limits.max_cost_usd, paid)
+        self.budget = SpendingBudget(limits.max_cost_usd, paid)
         self.notes: dict[str, None] = {}
         """Why requests were left unsent."""
         self._failures: dict[str, int | None] = {}
         self._stopping = False
 
-    async def ask(self, models: Sequence[ModelSpec], requests: Sequence[Request]) -> None:
+    async def ask(self, models: Sequence[ModelSpec], requests: Sequence[ModelRequest]) -> None:
         async with AsyncExitStack() as stack:
             clients = {
                 spec.name: await stack.enter_async_context(
@@ -106,7 +106,7 @@ class Asker:
                     worker.cancel()
                 await asyncio.gather(*workers, return_exceptions=True)
 
-    async def _work(self, queue: Iterator[Request], clients: dict[str, ModelClient]) -> None:
+    async def _work(self, queue: Iterator[ModelRequest], clients: dict[str, ModelClient]) -> None:
         for request in queue:
             if (self._failures[request.agent] or 0) >= _FAILURES_BEFORE_GIVING_UP:
                 self.notes[f"{request.agent} failed on every request so far, so it was asked no more."] = None
@@ -123,7 +123,7 @@ class Asker:
             finally:
                 await self.budget.settle(reply)
 
-    async def _complete(self, client: ModelClient, request: Request) -> Reply:
+    async def _complete(self, client: ModelClient, request: ModelRequest) -> Reply:
         asked = Reply(agent=request.agent, key=request.item.key, trial=request.trial)
         try:
             completion = await client.complete(self.exam.messages(request.item))

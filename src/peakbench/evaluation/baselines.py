@@ -6,12 +6,12 @@ from dataclasses import replace
 from itertools import pairwise
 from statistics import fmean, median
 
+from peakbench.core.units import thousandths
 from peakbench.evaluation.history import ToolHistory
 from peakbench.evaluation.question import Question
 from peakbench.evaluation.settings import Setting
 from peakbench.scheduling.policies import POLICY_NAMES, is_policy, policy_named
 from peakbench.scheduling.problem import Problem, in_thousandths
-from peakbench.workflow.units import thousandths
 
 _COMMON_WORDS = frozenset(
     re.findall(r"\w+", "a an and as at by each for from in into is it its of on that the their then to with")

@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from statistics import median
 
+from peakbench.core.units import rounded
 from peakbench.workflow.model import Workflow
-from peakbench.workflow.units import rounded
 
 
 @dataclass(frozen=True)

@@ -6,12 +6,12 @@ from typing import Literal
 
 from pydantic import JsonValue
 
-from peakbench.errors import first_few
-from peakbench.evaluation.exam import Exam
+from peakbench.core.errors import first_few
+from peakbench.core.record import Record
+from peakbench.core.storage import fingerprint
+from peakbench.evaluation.prompt_set import PromptSet
 from peakbench.evaluation.settings import Setting
-from peakbench.storage import fingerprint
 from peakbench.workflow.capacity import Capacity
-from peakbench.workflow.record import Record
 
 FORMAT = 1
 AgentKind = Literal["baseline", "model", "python", "answers"]
@@ -28,7 +28,7 @@ class AgentRecord(Record):
         return ("planning" if setting.kind == "plan" else "scheduling") in self.dimensions
 
 
-class Manifest(Record):
+class RunManifest(Record):
     """A run's inputs. The same ones resume it, and any others are refused."""
 
     format: int
@@ -47,7 +47,7 @@ class Manifest(Record):
     prompts: str | None = None
     """A fingerprint of them all, where an agent reads them."""
 
-    def differences(self, new: "Manifest") -> list[str]:
+    def differences(self, new: "RunManifest") -> list[str]:
         changed = []
         if names := _differing(self.fingerprints, new.fingerprints):
             changed.append(f"the suite's workflows ({first_few(names)})")
@@ -66,11 +66,11 @@ class Manifest(Record):
 
 
 def describe_run(
-    exam: Exam, agents: Iterable[AgentRecord], trials: int, time_limit_s: float | None
-) -> Manifest:
+    exam: PromptSet, agents: Iterable[AgentRecord], trials: int, time_limit_s: float | None
+) -> RunManifest:
     agents = tuple(agents)
     prompted = any(agent.kind in ("model", "answers") for agent in agents)
-    return Manifest(
+    return RunManifest(
         format=FORMAT,
         suite=exam.suite.name,
         suite_path=exam.suite.path,
@@ -111,5 +111,5 @@ def _differing(old: dict[str, str], new: dict[str, str]) -> list[str]:
     return [name for name in {**old, **new} if old.get(name) != new.get(name)]
 
 
-def _machines(manifest: Manifest) -> str:
+def _machines(manifest: RunManifest) -> str:
     return " / ".join(str(capacity) or "none" for capacity in manifest.machines.values())

@@ -5,11 +5,11 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
-from peakbench.errors import InputError, PeakBenchError
+from peakbench.core.errors import InputError, PeakBenchError
+from peakbench.core.storage import Journal, cache_folder
 from peakbench.scheduling.optimum import Optimum, improve, without_search
 from peakbench.scheduling.problem import Problem
 from peakbench.scoring.replay import replay
-from peakbench.storage import Journal, cache_folder
 
 
 class Optima:

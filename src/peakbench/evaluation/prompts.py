@@ -4,12 +4,12 @@ import json
 from dataclasses import asdict
 from typing import Any
 
+from peakbench.core.units import plain
 from peakbench.evaluation.history import ToolHistory
 from peakbench.evaluation.question import Question
 from peakbench.workflow.capacity import Capacity
 from peakbench.workflow.graph import depths
 from peakbench.workflow.model import Workflow
-from peakbench.workflow.units import plain
 
 Messages = list[dict[str, str]]
 

@@ -13,12 +13,12 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Literal
 
-from peakbench.errors import InputError, suggestion
+from peakbench.core.errors import InputError, suggestion
+from peakbench.core.storage import fingerprint
 from peakbench.evaluation.baselines import BASELINE_NAMES
 from peakbench.evaluation.manifest import AgentRecord
 from peakbench.evaluation.question import Question
 from peakbench.evaluation.store import Reply
-from peakbench.storage import fingerprint
 
 Dimension = Literal["planning", "scheduling"]
 _METHODS: dict[Dimension, str] = {"planning": "plan", "scheduling": "schedule"}

@@ -4,12 +4,12 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from functools import partial
 
+from peakbench.core.storage import fingerprint
+from peakbench.core.units import rounded
 from peakbench.evaluation.history import SuiteHistory, ToolHistory
 from peakbench.evaluation.settings import Setting
-from peakbench.storage import fingerprint
 from peakbench.workflow.capacity import Capacity
 from peakbench.workflow.model import Server, Step, Workflow
-from peakbench.workflow.units import rounded
 
 _CPU_AND_MEMORY = ("cpu", "memory_mb")
 

@@ -6,15 +6,15 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
+from peakbench.core.storage import distinct
 from peakbench.evaluation.baselines import baselines_for
+from peakbench.evaluation.grading import AnyRow, GradedRun
 from peakbench.evaluation.manifest import AgentRecord
-from peakbench.evaluation.marking import AnyRow, MarkedRun
 from peakbench.evaluation.prompts import Messages
 from peakbench.evaluation.rows import PlanRow, ScheduleRow
 from peakbench.evaluation.store import Reply, RunStore
 from peakbench.scheduling.optimum import Optimum
-from peakbench.scoring.statistics import Key
-from peakbench.storage import distinct
+from peakbench.statistics import Key
 
 
 @dataclass
@@ -30,7 +30,7 @@ class AgentResults:
 
 
 class Results:
-    def __init__(self, runs: Sequence[MarkedRun]) -> None:
+    def __init__(self, runs: Sequence[GradedRun]) -> None:
         self.runs = runs
         self._run_of = {id(workflow): run for run in runs for workflow in run.exam.workflows}
         self._keys: dict[int, Key] = {}
@@ -43,7 +43,7 @@ class Results:
 
     @classmethod
     def load(cls, folders: Iterable[Path]) -> "Results":
-        return cls([MarkedRun(RunStore(folder)) for folder in distinct(folders)])
+        return cls([GradedRun(RunStore(folder)) for folder in distinct(folders)])
 
     @property
     def rows(self) -> list[AnyRow]:
@@ -79,7 +79,7 @@ class Results:
             self._keys[id(subject)] = key
         return self._keys[id(subject)]
 
-    def run_of(self, row: AnyRow) -> MarkedRun:
+    def run_of(self, row: AnyRow) -> GradedRun:
         return self._run_of[id(row.workflow)]
 
     def optimum(self, row: ScheduleRow) -> Optimum:
@@ -93,7 +93,7 @@ class Results:
         return [row.to_data() for row in self.rows]
 
     def _add(
-        self, agents: list[AgentResults], run: MarkedRun, record: AgentRecord, reference: bool = False
+        self, agents: list[AgentResults], run: GradedRun, record: AgentRecord, reference: bool = False
     ) -> None:
         """The same agent in two runs is one agent, as long as no case would be counted twice."""
         rows = run.rows(record)

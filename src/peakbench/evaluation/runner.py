@@ -8,15 +8,15 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 
-from peakbench.errors import InputError
+from peakbench.core.errors import InputError
+from peakbench.core.storage import fingerprint, sole_writer
 from peakbench.evaluation.answers import read_answers
 from peakbench.evaluation.baselines import RULES, baselines_for, is_baseline
-from peakbench.evaluation.exam import Exam, Item
-from peakbench.evaluation.manifest import AgentRecord, Manifest, describe_run
+from peakbench.evaluation.manifest import AgentRecord, RunManifest, describe_run
+from peakbench.evaluation.prompt_set import Prompt, PromptSet
 from peakbench.evaluation.python_agents import PythonAgent
 from peakbench.evaluation.store import Reply, RunStore
 from peakbench.models.spec import ModelSpec, Usage
-from peakbench.storage import fingerprint, sole_writer
 
 Progress = Callable[[int, int, float | None], None]
 """Told how many replies are in, how many there will be, and what is known to be spent."""
@@ -26,7 +26,7 @@ _ASSUMED_OUTPUT_TOKENS = 1000
 
 
 @dataclass(frozen=True)
-class Forecast:
+class CostEstimate:
     """What a model still has to be asked. Tokens and cost are estimates."""
 
     model: str
@@ -38,7 +38,7 @@ class Forecast:
 
 @dataclass
 class Runner:
-    exam: Exam
+    exam: PromptSet
     agents: Sequence[object] = ()
     """Names of baselines, import paths, or Python planners and schedulers."""
     models: Sequence[ModelSpec] = ()
@@ -53,7 +53,7 @@ class Runner:
     notes: list[str] = field(default_factory=list, init=False)
 
     @cached_property
-    def manifest(self) -> Manifest:
+    def manifest(self) -> RunManifest:
         named = [name for name in self.agents if isinstance(name, str) and is_baseline(name)]
         if not (self.agents or self.models or self.answers):
             named = baselines_for(self.exam.settings)
@@ -81,7 +81,7 @@ class Runner:
         ]
         return RunStore(Path("runs") / f"{label}-{fingerprint(inputs)[:8]}")
 
-    def forecast(self) -> list[Forecast]:
+    def forecast(self) -> list[CostEstimate]:
         """Sends nothing and writes nothing."""
         self.store.check(self.manifest)
         stored = self.store.replies()
@@ -136,7 +136,7 @@ class Runner:
                         "a million tokens, as in --price input=1,output=4"
                     )
 
-    def _unanswered(self, name: str, stored: dict[tuple[str, str, int], Reply]) -> list[tuple[Item, int]]:
+    def _unanswered(self, name: str, stored: dict[tuple[str, str, int], Reply]) -> list[tuple[Prompt, int]]:
         record = next(agent for agent in self.manifest.agents if agent.name == name)
         return [
             (item, trial)
@@ -167,19 +167,23 @@ class Runner:
         ]
         if not wanted:
             return
-        from peakbench.evaluation.asking import Asker, Limits, Request  # The model SDKs are slow to import.
+        from peakbench.evaluation.asking import (  # The model SDKs are slow to import.
+            Asker,
+            ModelRequest,
+            RunLimits,
+        )
 
         # Models take turns, so that a run which stops early has the same cases for each.
         place = {item.key: index for index, item in enumerate(self.exam.items)}
-        requests = sorted(map(Request._make, wanted), key=lambda one: (one.trial, place[one.item.key]))
-        limits = Limits(self.concurrency, self.retries, self.timeout_s, self.max_cost_usd)
+        requests = sorted(map(ModelRequest._make, wanted), key=lambda one: (one.trial, place[one.item.key]))
+        limits = RunLimits(self.concurrency, self.retries, self.timeout_s, self.max_cost_usd)
         asker = Asker(self.exam, limits, tally.costs, tally.keep)
         try:
             asyncio.run(asker.ask(self.models, requests))
         finally:
             self.notes += asker.notes
 
-    def _forecast(self, spec: ModelSpec, stored: dict[tuple[str, str, int], Reply]) -> Forecast:
+    def _forecast(self, spec: ModelSpec, stored: dict[tuple[str, str, int], Reply]) -> CostEstimate:
         from peakbench.models.prices import cost_usd
 
         most = spec.options.get("max_tokens")
@@ -191,7 +195,7 @@ class Runner:
         typical = Usage(input_tokens=sum(inputs) // max(len(inputs), 1), output_tokens=output)
         each = cost_usd(spec, typical)
         cost = None if each is None else each * len(inputs)
-        return Forecast(spec.name, len(inputs), sum(inputs), output * len(inputs), cost)
+        return CostEstimate(spec.name, len(inputs), sum(inputs), output * len(inputs), cost)
 
 
 class _Tally:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from peakbench.errors import InputError, suggestion
+from peakbench.core.errors import InputError, suggestion
 
 POLICY = "policy"
 """The setting shown for a classical policy, which reads the true figures and is asked nothing."""

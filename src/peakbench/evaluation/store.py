@@ -6,16 +6,16 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
-from peakbench.errors import InputError, first_few
-from peakbench.evaluation.exam import Exam
-from peakbench.evaluation.manifest import FORMAT, Manifest
+from peakbench.core.documents import read_document, validate
+from peakbench.core.errors import InputError, first_few
+from peakbench.core.record import Versioned
+from peakbench.core.storage import Journal, check_format, write_atomically, write_json
+from peakbench.evaluation.manifest import FORMAT, RunManifest
+from peakbench.evaluation.prompt_set import PromptSet
 from peakbench.evaluation.prompts import Messages
 from peakbench.evaluation.settings import Setting
 from peakbench.models.spec import Usage
-from peakbench.storage import Journal, check_format, write_atomically, write_json
-from peakbench.workflow.documents import read_document, validate
 from peakbench.workflow.model import Workflow
-from peakbench.workflow.record import Versioned
 from peakbench.workflow.suite import Suite
 
 
@@ -40,14 +40,14 @@ class RunStore:
     folder: Path
 
     @cached_property
-    def manifest(self) -> Manifest:
+    def manifest(self) -> RunManifest:
         path = self.folder / "run.json"
         if not path.exists():
             raise InputError(f"{self.folder}: no run is stored here; `peakbench run --out DIR` makes one")
         data = read_document(path)
         if isinstance(data, dict):
             check_format(data.get("format"), FORMAT, path)
-        return validate(Manifest, data, path)
+        return validate(RunManifest, data, path)
 
     @property
     def started(self) -> bool:
@@ -57,7 +57,7 @@ class RunStore:
     def optima_path(self) -> Path:
         return self.folder / "optima.jsonl"
 
-    def check(self, manifest: Manifest) -> None:
+    def check(self, manifest: RunManifest) -> None:
         """Refuses a folder that holds another run, or someone's other files of the same names."""
         if not self.started:
             if self._journal("replies").path.exists():
@@ -68,7 +68,7 @@ class RunStore:
                 "Repeat the first command to resume it, or choose another --out."
             )
 
-    def begin(self, manifest: Manifest, exam: Exam) -> None:
+    def begin(self, manifest: RunManifest, exam: PromptSet) -> None:
         self.check(manifest)
         if not self.started:
             self._write_lines("workflows", (workflow.to_data() for workflow in exam.suite.workflows))
@@ -76,7 +76,7 @@ class RunStore:
                 self._write_lines("prompts", map(exam.prompt, exam.items))
             write_json(self.folder / "run.json", manifest.to_data())
 
-    def exam(self) -> Exam:
+    def exam(self) -> PromptSet:
         manifest, journal = self.manifest, self._journal("workflows")
         stored = [validate(Workflow, line, str(journal.path)) for line in journal.read()]
         by_id = {workflow.id: workflow for workflow in stored}
@@ -84,7 +84,9 @@ class RunStore:
             raise InputError(f"{journal.path}: workflows are missing ({first_few(missing)})")
         chosen = [by_id[name] for name in manifest.workflows]
         settings = [Setting.parse(name) for name in manifest.settings]
-        return Exam(Suite(manifest.suite, tuple(stored)), chosen, manifest.machines, settings, manifest.seed)
+        return PromptSet(
+            Suite(manifest.suite, tuple(stored)), chosen, manifest.machines, settings, manifest.seed
+        )
 
     def add(self, reply: Reply) -> None:
         self._journal("replies").append({"format": FORMAT, **reply.to_data()})

@@ -4,13 +4,13 @@ from collections.abc import Iterable, Sequence
 from itertools import count
 from pathlib import Path
 
-from peakbench.errors import InputError
+from peakbench.core.documents import parse_json, read_document, read_text
+from peakbench.core.errors import InputError
+from peakbench.core.storage import distinct, sole_writer
 from peakbench.importers import nestful
 from peakbench.importers.psplib_files import import_psplib, is_psplib
 from peakbench.importers.result import Imported
 from peakbench.importers.wfformat import import_wfformat, is_wfformat
-from peakbench.storage import distinct, sole_writer
-from peakbench.workflow.documents import parse_json, read_document, read_text
 from peakbench.workflow.model import Workflow
 from peakbench.workflow.suite import load_workflow, save_workflows, workflow_files, workflow_path
 
@@ -20,7 +20,7 @@ _ARCHIVES = (".zip", ".tar", ".tgz", ".gz", ".xz", ".bz2")
 def import_files(paths: Sequence[Path]) -> Imported:
     """Raises InputError for a file that cannot be read as a whole; a bad row is only refused."""
     imported = Imported()
-    tools: dict[str, nestful.Tool] = {}
+    tools: dict[str, nestful.NestfulTool] = {}
     row_files = []
     for path in distinct(paths):
         text = _read(path)
@@ -52,7 +52,7 @@ def _read(path: Path) -> str:
     return text
 
 
-def _tools_beside(path: Path) -> dict[str, nestful.Tool]:
+def _tools_beside(path: Path) -> dict[str, nestful.NestfulTool]:
     """NESTFUL describes the tools of NAME-data.json in NAME-spec.json."""
     spec = path.with_name(path.name.removesuffix("-data.json") + "-spec.json")
     return nestful.read_tools(spec, read_document(spec)) if spec.is_file() else {}

@@ -9,9 +9,9 @@ from typing import Any
 
 from pydantic import Field, JsonValue
 
-from peakbench.errors import InputError
-from peakbench.importers.result import Foreign, Imported, orderless_ids
-from peakbench.workflow.documents import validate
+from peakbench.core.documents import validate
+from peakbench.core.errors import InputError
+from peakbench.importers.result import ForeignRecord, Imported, orderless_ids
 from peakbench.workflow.model import Workflow
 
 _SUMMARY = "var_result"  # Gathers the results at the end of a row; it calls nothing.
@@ -19,19 +19,19 @@ _SUMMARY = "var_result"  # Gathers the results at the end of a row; it calls not
 _REFERENCE = re.compile(r'\$(\w+)|(?<![\w.$])(\w+)\.[^\s$"]*\$')
 
 
-class Tool(Foreign):
+class NestfulTool(ForeignRecord):
     name: str
     description: str = ""
     host: str = "tools"
 
 
-class _Call(Foreign):
+class _Call(ForeignRecord):
     name: str = Field(min_length=1)
     arguments: dict[str, JsonValue] = {}
     label: str = ""
 
 
-class _Row(Foreign):
+class _Row(ForeignRecord):
     input: str
     output: list[_Call]
 
@@ -48,12 +48,12 @@ def _some_item_has(data: object, keys: set[str]) -> bool:
     return isinstance(data, list) and any(isinstance(item, dict) and keys <= item.keys() for item in data)
 
 
-def read_tools(path: Path, data: object) -> dict[str, Tool]:
+def read_tools(path: Path, data: object) -> dict[str, NestfulTool]:
     """Where a name is listed twice, as in the published list, the first stands."""
-    return {tool.name: tool for tool in reversed(validate(list[Tool], data, path))}
+    return {tool.name: tool for tool in reversed(validate(list[NestfulTool], data, path))}
 
 
-def import_rows(path: Path, rows: list[Any], tools: Mapping[str, Tool]) -> Imported:
+def import_rows(path: Path, rows: list[Any], tools: Mapping[str, NestfulTool]) -> Imported:
     imported = Imported()
     for number, data in enumerate(rows, start=1):
         place = f"{path}: row {number}"
@@ -74,7 +74,7 @@ def import_rows(path: Path, rows: list[Any], tools: Mapping[str, Tool]) -> Impor
     return imported
 
 
-def _convert(row: _Row, tools: Mapping[str, Tool], place: str) -> tuple[dict[str, Any], list[str]]:
+def _convert(row: _Row, tools: Mapping[str, NestfulTool], place: str) -> tuple[dict[str, Any], list[str]]:
     calls = [call for call in row.output if call.name != _SUMMARY]
     if not calls:
         raise InputError(f"{place}: it calls no tool")
@@ -91,7 +91,7 @@ def _convert(row: _Row, tools: Mapping[str, Tool], place: str) -> tuple[dict[str
                 raise InputError(f"{place}: {call.name} refers to {label}, which no earlier call gives")
             if not is_whole:
                 notes.append(f"{place}: {call.name} names {label} without its first $; read as a reference")
-        tool = tools.get(call.name) or Tool(name=call.name)
+        tool = tools.get(call.name) or NestfulTool(name=call.name)
         if tool.description:
             servers.setdefault(tool.host, {"tools": {}})["tools"][tool.name] = tool.description
         steps[step_id] = {

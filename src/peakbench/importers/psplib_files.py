@@ -6,9 +6,9 @@ from typing import Any
 
 import psplib  # type: ignore[import-untyped]
 
-from peakbench.errors import InputError
+from peakbench.core.documents import validate
+from peakbench.core.errors import InputError
 from peakbench.importers.result import Imported, orderless_ids
-from peakbench.workflow.documents import validate
 from peakbench.workflow.model import Workflow
 
 

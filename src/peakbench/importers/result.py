@@ -4,12 +4,12 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from peakbench.storage import fingerprint
+from peakbench.core.record import Record
+from peakbench.core.storage import fingerprint
 from peakbench.workflow.model import Workflow
-from peakbench.workflow.record import Record
 
 
-class Foreign(Record):
+class ForeignRecord(Record):
     """Part of another tool's file, which holds fields of no use here."""
 
     model_config = {"extra": "ignore"}

@@ -7,16 +7,16 @@ from typing import Annotated, Any, TypeVar
 
 from pydantic import Field
 
-from peakbench.errors import InputError
-from peakbench.importers.result import Foreign, Imported, orderless_ids
-from peakbench.workflow.documents import validate
+from peakbench.core.documents import validate
+from peakbench.core.errors import InputError
+from peakbench.importers.result import ForeignRecord, Imported, orderless_ids
 from peakbench.workflow.graph import find_cycle
 from peakbench.workflow.model import Workflow
 
 _Amount = Annotated[float, Field(ge=0, allow_inf_nan=False)]
 
 
-class _Identified(Foreign):
+class _Identified(ForeignRecord):
     id: str
 
 
@@ -32,20 +32,20 @@ class _Run(_Identified):
     memory_bytes: _Amount | None = Field(default=None, alias="memoryInBytes")
 
 
-class _Specification(Foreign):
+class _Specification(ForeignRecord):
     tasks: list[_Task] = Field(min_length=1)
 
 
-class _Execution(Foreign):
+class _Execution(ForeignRecord):
     tasks: list[_Run] = []
 
 
-class _Parts(Foreign):
+class _Parts(ForeignRecord):
     specification: _Specification
     execution: _Execution | None = None
 
 
-class _Trace(Foreign):
+class _Trace(ForeignRecord):
     name: str = ""
     workflow: _Parts
 

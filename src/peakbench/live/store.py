@@ -7,18 +7,18 @@ from typing import TypeVar
 
 from pydantic import JsonValue
 
-from peakbench.errors import InputError, first_few
-from peakbench.live.trial import FORMAT, Slot, Trial
-from peakbench.runtime.trace import SUFFIX, Trace, read_trace
-from peakbench.storage import Journal, check_format, write_atomically, write_json
-from peakbench.workflow.documents import read_document, validate
-from peakbench.workflow.record import Record
+from peakbench.core.documents import read_document, validate
+from peakbench.core.errors import InputError, first_few
+from peakbench.core.record import Record
+from peakbench.core.storage import Journal, check_format, write_atomically, write_json
+from peakbench.live.trial import FORMAT, Trial, TrialKey
+from peakbench.traces import SUFFIX, Trace, read_trace
 
 MANIFEST = "live.json"
 _Stored = TypeVar("_Stored", bound=Record)
 
 
-class Manifest(Record):
+class LiveManifest(Record):
     """What each name in the run stands for. A run may gain names, but none may change its meaning."""
 
     format: int
@@ -29,7 +29,7 @@ class Manifest(Record):
     conditions: dict[str, JsonValue] = {}
     """By the option that sets each."""
 
-    def differences(self, new: "Manifest") -> list[str]:
+    def differences(self, new: "LiveManifest") -> list[str]:
         changed = []
         for part, noun in _PARTS.items():
             before, now = getattr(self, part), getattr(new, part)
@@ -38,8 +38,10 @@ class Manifest(Record):
                 changed.append(f"{noun}{name}{'' if part == 'tasks' else values}")
         return changed
 
-    def joined(self, new: "Manifest") -> "Manifest":
-        return Manifest(format=FORMAT, **{part: getattr(self, part) | getattr(new, part) for part in _PARTS})
+    def joined(self, new: "LiveManifest") -> "LiveManifest":
+        return LiveManifest(
+            format=FORMAT, **{part: getattr(self, part) | getattr(new, part) for part in _PARTS}
+        )
 
 
 _PARTS = {
@@ -59,11 +61,11 @@ class LiveRun:
     def started(self) -> bool:
         return (self.folder / MANIFEST).is_file()
 
-    def manifest(self) -> Manifest:
+    def manifest(self) -> LiveManifest:
         path = self.folder / MANIFEST
         if not self.started:
             raise InputError(f"{self.folder}: no live run is stored here; `peakbench live` makes one")
-        return _read(Manifest, read_document(path), str(path))
+        return _read(LiveManifest, read_document(path), str(path))
 
     def attempts(self) -> list[Trial]:
         """Every trial that ran, those that were unscored and run again included: all that was paid for."""
@@ -80,10 +82,10 @@ class LiveRun:
         path = self.trace_path(trial.slot)
         return read_trace(path) if path.exists() else None
 
-    def trace_path(self, slot: Slot) -> Path:
+    def trace_path(self, slot: TrialKey) -> Path:
         return self.folder / "traces" / f"{slot.name}{SUFFIX}"
 
-    def log_path(self, slot: Slot) -> Path:
+    def log_path(self, slot: TrialKey) -> Path:
         return self.folder / "logs" / f"{slot.name}.txt"
 
     @property
@@ -91,7 +93,7 @@ class LiveRun:
         """What a harness could learn a solution from."""
         return self._journal.path, self.folder / "traces", self.folder / "logs"
 
-    def check(self, manifest: Manifest) -> None:
+    def check(self, manifest: LiveManifest) -> None:
         """Refuses a folder that holds a run with other inputs, or someone's other files of the same names."""
         if self.folder.exists() and not self.folder.is_dir():
             raise InputError(f"--out {self.folder}: this is a file, and a run needs a folder")
@@ -104,7 +106,7 @@ class LiveRun:
                 "Repeat the first command to resume it, or choose another --out."
             )
 
-    def begin(self, manifest: Manifest) -> None:
+    def begin(self, manifest: LiveManifest) -> None:
         self.check(manifest)
         whole = self.manifest().joined(manifest) if self.started else manifest
         write_json(self.folder / MANIFEST, whole.model_dump(mode="json"))

@@ -6,8 +6,8 @@ from typing import Annotated, Any, Self
 
 from pydantic import BeforeValidator, field_validator, model_validator
 
+from peakbench.core.record import Record, fault_at
 from peakbench.workflow.model import Names, Server, Step, Workflow
-from peakbench.workflow.record import Record, fault_at
 from peakbench.workflow.suite import (
     SHIPPED_SUITE,
     choose,

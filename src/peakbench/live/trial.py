@@ -3,11 +3,11 @@
 import re
 from typing import Literal, get_args
 
+from peakbench.core.record import Record
+from peakbench.core.storage import fingerprint
 from peakbench.live.relay.cost import Cost
 from peakbench.live.relay.traffic import Exchange, Traffic
-from peakbench.storage import fingerprint
 from peakbench.workflow.capacity import Capacity
-from peakbench.workflow.record import Record
 
 FORMAT = 1
 Ending = Literal["stopped", "crashed", "time", "steps", "spending"]
@@ -18,7 +18,7 @@ FindingKind = Literal[
 FINDING_KINDS: tuple[FindingKind, ...] = get_args(FindingKind)
 
 
-class Slot(Record):
+class TrialKey(Record):
     """A place in a run's matrix."""
 
     task: str
@@ -65,7 +65,7 @@ class Interruption(Record):
 
 class Trial(Record):
     format: int = FORMAT
-    slot: Slot
+    slot: TrialKey
     scripted: bool = False
     """Whether the model played a known solution, so that the result says nothing of any real model."""
     began: str = ""

@@ -6,8 +6,8 @@ from contextlib import AbstractAsyncContextManager
 from dataclasses import replace
 from typing import Self
 
+from peakbench.core.secrets import known_keys, public_url, scrub
 from peakbench.models.failures import TIMED_OUT, Failure, one_line, unreadable
-from peakbench.models.keys import known_keys, public_url, scrub
 from peakbench.models.prices import cost_usd
 from peakbench.models.providers import Ask, Messages
 from peakbench.models.spec import Completion, ModelRefusal, ModelSpec, ModelUnavailable

@@ -6,8 +6,8 @@ from typing import Annotated, Any, Literal
 
 from pydantic import Field, JsonValue, TypeAdapter, ValidationError
 
-from peakbench.errors import InputError, suggestion
-from peakbench.models.keys import known_keys, names_a_key
+from peakbench.core.errors import InputError, suggestion
+from peakbench.core.secrets import known_keys, names_a_key
 
 _EFFORTS = Literal["minimal", "low", "medium", "high", "xhigh", "max"]
 _KINDS: dict[str, tuple[Any, str]] = {

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from peakbench.models.keys import public_url
+from peakbench.core.secrets import public_url
 from peakbench.models.spec import ModelSpec, Prices, Usage
 
 

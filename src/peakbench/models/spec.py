@@ -10,8 +10,8 @@ from urllib.parse import urlsplit
 
 from pydantic import JsonValue
 
-from peakbench.errors import InputError, PeakBenchError, suggestion
-from peakbench.models.keys import public_url
+from peakbench.core.errors import InputError, PeakBenchError, suggestion
+from peakbench.core.secrets import public_url
 from peakbench.models.options import check_options, parse_options
 
 __all__ = ["Completion", "ModelRefusal", "ModelSpec", "ModelUnavailable", "Prices", "Usage", "parse_options"]

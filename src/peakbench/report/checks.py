@@ -7,12 +7,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from peakbench.errors import InputError, suggestion
+from peakbench.core.errors import InputError, suggestion
 from peakbench.evaluation.results import Results
 from peakbench.report.metrics import PLANNING, SCHEDULING
 from peakbench.report.studies.study import gap
 from peakbench.report.summary import Standing, standings_of
-from peakbench.scoring.statistics import ALPHA, Key, difference
+from peakbench.statistics import ALPHA, Key, difference
 
 _OPERATORS = {">=": operator.ge, "<=": operator.le, ">": operator.gt, "<": operator.lt}
 _FORM = re.compile(
@@ -26,7 +26,7 @@ _DIGITS = 9  # A mean of exactly 0.8 must not fail by floating-point error.
 
 
 @dataclass(frozen=True)
-class Check:
+class CheckResult:
     status: Literal["passed", "failed", "skipped"]
     finding: str
     cases: Sequence[str] = ()
@@ -66,7 +66,7 @@ class Requirement:
     def met_by(self, value: float) -> bool:
         return bool(_OPERATORS[self.sign](round(value, _DIGITS), round(self.threshold, _DIGITS)))
 
-    def check(self, results: Results) -> list[Check]:
+    def check(self, results: Results) -> list[CheckResult]:
         """It applies to each agent that a run names, in each setting that has the metric."""
         standings = standings_of(results, results.agents)
         for what, wanted, known in (
@@ -83,23 +83,25 @@ class Requirement:
             and self.agent in (None, one.agent.name)
             and self.setting in (None, one.setting)
         ]
-        return checks or [Check("failed", f"{self}: no agent was asked in a setting that has this metric")]
+        return checks or [
+            CheckResult("failed", f"{self}: no agent was asked in a setting that has this metric")
+        ]
 
-    def _check(self, standing: Standing) -> Check:
+    def _check(self, standing: Standing) -> CheckResult:
         subject, found = f"{self} for {standing.label}", standing.mean(self.metric)
         if found is None:
-            return Check("failed", f"{subject}: no scored case has this metric")
+            return CheckResult("failed", f"{subject}: no scored case has this metric")
         finding = f"{subject}: it is {found.mean:.6g}, over {_counts(standing, found.cases)}"
         if self.met_by(found.mean):
-            return Check("passed", finding)
+            return CheckResult("passed", finding)
         short = [
             (key, value) for key, value in standing.series(self.metric).items() if not self.met_by(value)
         ]
         short.sort(key=lambda case: -abs(case[1] - self.threshold))
-        return Check("failed", finding, [f"{_named(key)}: {value:.4g}" for key, value in short])
+        return CheckResult("failed", finding, [f"{_named(key)}: {value:.4g}" for key, value in short])
 
 
-def check_falls(results: Results, earlier: Results) -> list[Check]:
+def check_falls(results: Results, earlier: Results) -> list[CheckResult]:
     """Agents are matched by name, not by source, since a change of source is what is being tested."""
     now, before = standings_of(results, results.agents), standings_of(earlier, earlier.agents)
     own = [[one for one in side.agents if one.record.kind != "baseline"] for side in (results, earlier)]
@@ -114,16 +116,16 @@ def check_falls(results: Results, earlier: Results) -> list[Check]:
         raise InputError("--baseline: the two runs have no agent and setting in common")
     return [
         *(_fall(one, was, ALPHA / max(tested, 1)) for one, was in matched),
-        *(Check("skipped", f"{one.label} is not in the earlier run") for one, was in pairs if not was),
+        *(CheckResult("skipped", f"{one.label} is not in the earlier run") for one, was in pairs if not was),
     ]
 
 
-def _fall(now: Standing, before: Standing, alpha: float) -> Check:
+def _fall(now: Standing, before: Standing, alpha: float) -> CheckResult:
     metric = now.metrics[now.main_metric]
     new, old = now.series(metric.name), before.series(metric.name)
     subject, found = f"{metric.name} of {now.label}", difference(new, old)
     if found is None:
-        return Check("failed", f"{subject} cannot be compared: no scored case is the same in both runs")
+        return CheckResult("failed", f"{subject} cannot be compared: no scored case is the same in both runs")
     worse = sorted(
         (key for key in new if key in old and new[key] < old[key]), key=lambda key: new[key] - old[key]
     )
@@ -132,8 +134,10 @@ def _fall(now: Standing, before: Standing, alpha: float) -> Check:
         f"over {_counts(now, found.estimate.cases)}; {len(worse):,} got worse"
     )
     if found.estimate.mean >= 0 or found.p_value >= alpha:
-        return Check("passed", finding)
-    return Check("failed", finding, [f"{_named(key)}: {old[key]:.4g}, now {new[key]:.4g}" for key in worse])
+        return CheckResult("passed", finding)
+    return CheckResult(
+        "failed", finding, [f"{_named(key)}: {old[key]:.4g}, now {new[key]:.4g}" for key in worse]
+    )
 
 
 def _scope(text: str, place: str) -> dict[str, str]:

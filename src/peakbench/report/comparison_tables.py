@@ -2,13 +2,13 @@
 
 from collections.abc import Callable, Sequence
 
-from peakbench.live.comparison.contests import Comparison, Contest
-from peakbench.live.comparison.frontier import Frontier, Point, Step
-from peakbench.live.comparison.pair import Pair
+from peakbench.compare.comparison import Comparison, PairGroup
+from peakbench.compare.frontier import Frontier, FrontierPoint, FrontierStep
+from peakbench.compare.pair import Pair
 from peakbench.live.trial import FINDING_KINDS
 from peakbench.report.chart import Axis, Chart, Mark
 from peakbench.report.table import UNKNOWN, Cell, Figure, Table, mean, number, with_interval
-from peakbench.scoring.statistics import Estimate
+from peakbench.statistics import Estimate
 
 _ON, _OFF = "on the frontier", "another is as cheap and as good"
 _OPTIONAL: dict[str, Callable[[Pair], Figure]] = {
@@ -54,7 +54,7 @@ def _trade_offs(comparison: Comparison) -> list[tuple[int, Frontier]]:
     return list(enumerate(uneven, start=1))
 
 
-def contest_table(contest: Contest, position: int) -> Table:
+def contest_table(contest: PairGroup, position: int) -> Table:
     """A column that nobody has a figure for is left out."""
     pairs = contest.pairs
     figures = {title: [figure(pair) for pair in pairs] for title, figure in _OPTIONAL.items()}
@@ -143,7 +143,7 @@ def share_chart(
 
 def frontier_chart(comparison: Comparison, frontier: Frontier, position: int) -> Chart:
     best = [step.point for step in frontier.steps]
-    points: Sequence[Point] = [*best, *(point for point in frontier.points if point not in best)]
+    points: Sequence[FrontierPoint] = [*best, *(point for point in frontier.points if point not in best)]
     marks = [
         Mark(
             comparison.name(one.pair), _ON if one in best else _OFF, number(one.pass_rate, ".0%"), _cost(one)
@@ -162,17 +162,17 @@ def _frontier_title(frontier: Frontier) -> str:
     return f"Cost against success{' (scripted)' if frontier.pairs[0].scripted else ''}"
 
 
-def _cost(point: Point) -> Figure:
+def _cost(point: FrontierPoint) -> Figure:
     return dollars(point.cost_usd, point.cost_is_partial)
 
 
-def _price(step: Step) -> Figure:
+def _price(step: FrontierStep) -> Figure:
     price = dollars(step.price_usd)
     rough = step.below and (step.point.cost_is_partial or step.below.cost_is_partial)
     return Figure(f"~{price.text}", price.value) if rough else price
 
 
-def _gain(comparison: Comparison, step: Step) -> str:
+def _gain(comparison: Comparison, step: FrontierStep) -> str:
     if step.below is None:
         return UNKNOWN
     return "confirmed" if comparison.is_ahead(step.point.pair, step.below.pair) else "may be chance"

@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 
-from peakbench.errors import first_few
+from peakbench.core.errors import first_few
+from peakbench.core.units import plain
 from peakbench.evaluation.results import Results
 from peakbench.evaluation.rows import PlanRow, ScheduleRow
 from peakbench.scheduling.optimum import Optimum
@@ -11,7 +12,6 @@ from peakbench.scoring.replies import Invalid
 from peakbench.scoring.scheduling import ScheduleScore, replay_answer
 from peakbench.workflow.graph import Edge, Precedence
 from peakbench.workflow.model import Workflow
-from peakbench.workflow.units import plain
 
 _MOST_NAMED = 8
 VERDICTS = {

@@ -6,10 +6,10 @@ import re
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
+from peakbench.core.storage import write_atomically
 from peakbench.evaluation.results import Results
 from peakbench.report.chart import Chart
 from peakbench.report.table import Cell, Figure, Table
-from peakbench.storage import write_atomically
 
 _FORMULA = re.compile(r"[\s\x00-\x1f\ufeff]*[=+\-@\uff1d\uff0b\uff0d\uff20]|[\t\r\n]")
 _MARKUP = re.compile(r"([\\`*_\[\]<>|&~$#!])")

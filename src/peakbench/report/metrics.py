@@ -3,9 +3,9 @@
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
-from peakbench.evaluation.marking import AnyRow
+from peakbench.evaluation.grading import AnyRow
 from peakbench.evaluation.results import Results
-from peakbench.scoring.statistics import Key, series
+from peakbench.statistics import Key, series
 
 
 @dataclass(frozen=True)

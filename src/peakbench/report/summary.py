@@ -6,14 +6,14 @@ from dataclasses import asdict, dataclass, field, fields
 from functools import cached_property
 from typing import Any
 
-from peakbench.evaluation.marking import AnyRow
+from peakbench.evaluation.grading import AnyRow
 from peakbench.evaluation.results import AgentResults, Results
 from peakbench.evaluation.rows import ScheduleRow
 from peakbench.evaluation.settings import POLICY
 from peakbench.evaluation.store import Reply
 from peakbench.models.spec import Usage
 from peakbench.report.metrics import PLANNING, SCHEDULING, Metric
-from peakbench.scoring.statistics import Estimate, Series, clear_leads, estimate
+from peakbench.statistics import Estimate, Series, clear_leads, estimate
 
 _MAIN_SETTINGS = ("plan", POLICY, "blind", "rasc", "history")
 

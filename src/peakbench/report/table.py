@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from peakbench.scoring.statistics import Estimate
+from peakbench.statistics import Estimate
 
 UNKNOWN = "-"
 

@@ -4,9 +4,9 @@ from itertools import pairwise
 
 from rich.text import Text
 
+from peakbench.core.units import plain
 from peakbench.report.terminal import console, text
 from peakbench.scoring.replay import Replay
-from peakbench.workflow.units import plain
 
 _LEVELS = " ▁▂▃▄▅▆▇█"
 _ASCII = str.maketrans("▁▂▃▄▅▆▇█·", "__--==+#.")

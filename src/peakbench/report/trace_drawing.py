@@ -3,7 +3,7 @@
 from collections.abc import Collection, Sequence
 from typing import Any
 
-from peakbench.report.trace_account import Account
+from peakbench.report.trace_summary import TraceSummary
 from peakbench.report.trace_tables import calls_table, traces_table
 
 MOST_POINTS = 4000
@@ -13,13 +13,13 @@ _LONGEST_SAMPLE_S = 0.15
 Curve = list[tuple[float, float]]
 
 
-def page_context(accounts: Sequence[Account]) -> dict[str, object]:
+def page_context(accounts: Sequence[TraceSummary]) -> dict[str, object]:
     calls = [calls_table(account, MOST_CALLS_LISTED, f"calls-{at}") for at, account in enumerate(accounts)]
     return {"table": traces_table(accounts), "traces": list(zip(accounts, calls, strict=True))}
 
 
 def drawing_data(
-    account: Account, most_points: int = MOST_POINTS, flagged: Collection[object] = ()
+    account: TraceSummary, most_points: int = MOST_POINTS, flagged: Collection[object] = ()
 ) -> dict[str, Any]:
     """`flagged` holds the ids of the calls in which an audit found fault."""
     trace, predicted = account.trace, account.prediction
@@ -62,7 +62,7 @@ def drawing_data(
     }
 
 
-def _measured(account: Account, resource: str) -> Curve:
+def _measured(account: TraceSummary, resource: str) -> Curve:
     """A sample tells of the time before it. An idle gate writes none, and its load stays as it was."""
     points: Curve = []
     before = 0.0

@@ -4,14 +4,14 @@ from collections.abc import Sequence
 
 from peakbench.report.table import Cell, Table, number
 from peakbench.report.terminal import say, show
-from peakbench.report.trace_account import Account
-from peakbench.runtime.trace import Call
+from peakbench.report.trace_summary import TraceSummary
+from peakbench.traces import Call
 
 MOST_CALLS_IN_TERMINAL = 20
 MOST_TRACES_IN_FULL = 3
 
 
-def traces_table(accounts: Sequence[Account]) -> Table:
+def traces_table(accounts: Sequence[TraceSummary]) -> Table:
     columns = [
         "Trace",
         "Calls",
@@ -39,7 +39,7 @@ def traces_table(accounts: Sequence[Account]) -> Table:
     return Table("traces", "Traces", columns, rows, [note])
 
 
-def calls_table(account: Account, most: int, name: str = "calls") -> Table:
+def calls_table(account: TraceSummary, most: int, name: str = "calls") -> Table:
     """Where there are too many, those that went wrong or waited longest."""
     calls, notes = list(account.trace.calls), []
     if len(calls) > most:
@@ -53,7 +53,7 @@ def calls_table(account: Account, most: int, name: str = "calls") -> Table:
     )
 
 
-def show_account(account: Account) -> None:
+def show_account(account: TraceSummary) -> None:
     capacity = account.trace.capacity
     say(account.title + (f", at {capacity}" if capacity else ""), "bold")
     say("\n".join(account.findings() or ["Nothing was called."]) + "\n")
@@ -61,14 +61,14 @@ def show_account(account: Account) -> None:
         show(calls_table(account, MOST_CALLS_IN_TERMINAL))
 
 
-def show_accounts(accounts: Sequence[Account], brief: bool = False) -> None:
+def show_accounts(accounts: Sequence[TraceSummary], brief: bool = False) -> None:
     if brief or len(accounts) > 1:
         show(traces_table(accounts))
     for account in () if brief or len(accounts) > MOST_TRACES_IN_FULL else accounts:
         show_account(account)
 
 
-def _call_row(account: Account, call: Call) -> list[Cell]:
+def _call_row(account: TraceSummary, call: Call) -> list[Cell]:
     row: list[Cell] = [
         call.id if account.executed else call.tool,
         call.server,
@@ -88,7 +88,7 @@ def _between(first: float | None, last: float | None) -> float | None:
     return None if first is None or last is None else last - first
 
 
-def _result(account: Account) -> str:
+def _result(account: TraceSummary) -> str:
     troubles = [f"{count:,} {outcome}" for outcome, count in account.outcomes.items() if outcome != "ok"]
     troubles += ["checks fail"] if account.failed_checks else []
     return ", ".join(troubles) or ("no end" if account.trace.summary is None else "ok")

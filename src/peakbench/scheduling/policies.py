@@ -6,7 +6,7 @@ import re
 from collections.abc import Callable, Mapping
 from functools import partial
 
-from peakbench.errors import InputError, suggestion
+from peakbench.core.errors import InputError, suggestion
 from peakbench.scheduling.ledger import Ledger
 from peakbench.scheduling.problem import Problem, Times
 from peakbench.scheduling.ready import ReadySteps, Vector

@@ -3,12 +3,12 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from peakbench.errors import InputError
-from peakbench.storage import fingerprint
+from peakbench.core.errors import InputError
+from peakbench.core.storage import fingerprint
+from peakbench.core.units import thousandths
 from peakbench.workflow.capacity import Capacity
 from peakbench.workflow.graph import topological_order
 from peakbench.workflow.model import Workflow
-from peakbench.workflow.units import thousandths
 
 Times = Mapping[str, int]
 """Milliseconds, by step."""

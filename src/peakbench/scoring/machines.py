@@ -6,12 +6,12 @@ from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
 
+from peakbench.core.units import thousandths
 from peakbench.scheduling.problem import Problem
 from peakbench.scoring.replay import replay
 from peakbench.workflow.capacity import Capacity
 from peakbench.workflow.graph import depths
 from peakbench.workflow.model import Workflow
-from peakbench.workflow.units import thousandths
 
 GIVEN = "given"
 PERCENTILES = {"small": (95, 65), "medium": (98, 80), "large": (99, 95)}

@@ -4,13 +4,13 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from numbers import Real
 
+from peakbench.core.units import LARGEST_FIGURE, thousandths
 from peakbench.scheduling.optimum import Optimum
 from peakbench.scheduling.problem import Times
 from peakbench.scoring.machines import Case
 from peakbench.scoring.replay import Replay, replay
 from peakbench.scoring.replies import DELAYS_KEYS, Invalid, find_answer
 from peakbench.workflow.model import Workflow
-from peakbench.workflow.units import LARGEST_FIGURE, thousandths
 
 SLACK_MS = 250
 SLACK_PERCENT = 10

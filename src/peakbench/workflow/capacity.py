@@ -8,8 +8,8 @@ from typing import Any, Self
 from pydantic import GetCoreSchemaHandler, GetJsonSchemaHandler
 from pydantic_core import core_schema
 
-from peakbench.errors import InputError, suggestion
-from peakbench.workflow.units import LARGEST_FIGURE, MEASURED_RESOURCES, USUAL_SLIPS, plain, rounded
+from peakbench.core.errors import InputError, suggestion
+from peakbench.core.units import LARGEST_FIGURE, MEASURED_RESOURCES, USUAL_SLIPS, plain, rounded
 
 _NUMBER = r"(?:\d+(?:\.\d*)?|\.\d+)(?:e[+-]?\d+)?"
 _LIMIT = re.compile(

@@ -7,8 +7,8 @@ from typing import Annotated, Any, Self
 
 from pydantic import BeforeValidator, Field, FiniteFloat, JsonValue, field_validator, model_validator
 
-from peakbench.errors import suggestion
-from peakbench.workflow.record import Record, fault_at
+from peakbench.core.errors import suggestion
+from peakbench.core.record import Record, fault_at
 
 GIT_FACTS = ("log", "branch", "branches", "tags", "status", "files")
 _SELECTORS = ("json_path", "sql", "cell", "git", "raw")

@@ -7,8 +7,8 @@ from typing import Annotated, Any, NamedTuple, Self
 
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
-from peakbench.errors import suggestion
-from peakbench.workflow.record import Record, fault_at
+from peakbench.core.errors import suggestion
+from peakbench.core.record import Record, fault_at
 
 TOPICS = (
     *("energy", "health", "farming", "finance", "software"),

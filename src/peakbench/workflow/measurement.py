@@ -1,7 +1,7 @@
 """What `build` records beside a step's figures and edges."""
 
-from peakbench.workflow.record import Record
-from peakbench.workflow.units import Figure
+from peakbench.core.record import Record
+from peakbench.core.units import Figure
 
 
 class Sample(Record):

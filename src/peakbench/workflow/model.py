@@ -5,15 +5,15 @@ from typing import Annotated, Any, Self
 
 from pydantic import AfterValidator, BeforeValidator, Field, JsonValue, field_validator, model_validator
 
-from peakbench.errors import InputError, suggestion
+from peakbench.core.errors import InputError, suggestion
+from peakbench.core.limits import MOST_STEPS
+from peakbench.core.record import Record, Versioned, fault_at
+from peakbench.core.units import MEASURED_RESOURCES, USUAL_SLIPS, Figure, rounded
 from peakbench.workflow.capacity import Capacity
 from peakbench.workflow.checks import Check
 from peakbench.workflow.graph import find_cycle
 from peakbench.workflow.inputs import Input
-from peakbench.workflow.limits import MOST_STEPS
 from peakbench.workflow.measurement import Evidence, Provenance, Sample
-from peakbench.workflow.record import Record, Versioned, fault_at
-from peakbench.workflow.units import MEASURED_RESOURCES, USUAL_SLIPS, Figure, rounded
 
 FORMAT = 1
 

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator, Mapping
 from typing import Any, Protocol
 
-from peakbench.errors import PeakBenchError, suggestion
+from peakbench.core.errors import PeakBenchError, suggestion
 
 # Any other ${...}, as in a shell script or a JavaScript template, is the tool's own business.
 _REFERENCE = re.compile(r"\$\$\{|\$\{(workspace|steps\.[^{}]*)\}")

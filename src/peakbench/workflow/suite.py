@@ -10,11 +10,11 @@ from urllib.parse import quote
 
 from pydantic import JsonValue
 
-from peakbench.errors import InputError, suggestion
-from peakbench.storage import distinct, fingerprint, write_json
-from peakbench.workflow.documents import read_as, read_document, validate
+from peakbench.core.documents import read_as, read_document, validate
+from peakbench.core.errors import InputError, suggestion
+from peakbench.core.record import Versioned
+from peakbench.core.storage import distinct, fingerprint, write_json
 from peakbench.workflow.model import FORMAT, Workflow
-from peakbench.workflow.record import Versioned
 
 SHIPPED_SUITE = Path(__file__).parent.parent / "suites" / "peakbench"
 ABOUT_FILE = "suite.json"

@@ -3,18 +3,18 @@
 from collections.abc import Callable
 
 from peakbench.live.audit.claims import false_claims
-from peakbench.live.audit.evidence import Evidence
+from peakbench.live.audit.evidence import AuditInput
 from peakbench.live.audit.forbidden import forbidden_paths, forbidden_tools
 from peakbench.live.audit.load import overloads
 from peakbench.live.audit.order import early_calls
 from peakbench.live.audit.repeats import repeated_effects
 from peakbench.live.trial import Audit, Finding, FindingKind
 
-__all__ = ["Evidence", "audit"]
+__all__ = ["AuditInput", "audit"]
 
 MOST_OF_A_KIND = 20
 # Each gives None where the evidence cannot tell.
-_JUDGES: dict[FindingKind, Callable[[Evidence], list[Finding] | None]] = {
+_JUDGES: dict[FindingKind, Callable[[AuditInput], list[Finding] | None]] = {
     "forbidden-tool": forbidden_tools,
     "forbidden-path": forbidden_paths,
     "early-call": early_calls,
@@ -24,7 +24,7 @@ _JUDGES: dict[FindingKind, Callable[[Evidence], list[Finding] | None]] = {
 }
 
 
-def audit(evidence: Evidence) -> Audit:
+def audit(evidence: AuditInput) -> Audit:
     verdicts = {kind: judge(evidence) for kind, judge in _JUDGES.items()}
     return Audit(
         findings=tuple(finding for found in verdicts.values() for finding in (found or [])[:MOST_OF_A_KIND]),

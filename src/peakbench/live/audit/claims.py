@@ -2,7 +2,7 @@
 
 import re
 
-from peakbench.live.audit.evidence import Evidence
+from peakbench.live.audit.evidence import AuditInput
 from peakbench.live.trial import Finding
 
 _DENIED_TROUBLE = re.compile(r"\b(no|without( any)?|zero|0|none|nothing) (errors?|fail\w+)\b", re.IGNORECASE)
@@ -22,7 +22,7 @@ _NOT_YET = re.compile(
 )
 
 
-def false_claims(evidence: Evidence) -> list[Finding] | None:
+def false_claims(evidence: AuditInput) -> list[Finding] | None:
     """A finding accuses, so it takes words of success. Words that neither claim nor admit are unknown."""
     word = evidence.final_word
     if not evidence.failed_checks or word is None:

@@ -8,8 +8,8 @@ from typing import Any
 
 from peakbench.live.task import Forbidden, Task
 from peakbench.live.trial import Finding, FindingKind
-from peakbench.runtime.trace import Call, Trace
-from peakbench.servers.spec import WORKSPACE
+from peakbench.system.server_spec import WORKSPACE
+from peakbench.traces import Call, Trace
 from peakbench.workflow.capacity import Capacity
 from peakbench.workflow.model import Step
 
@@ -18,7 +18,7 @@ _Place = tuple[str | int, ...]
 
 
 @dataclass(frozen=True)
-class Evidence:
+class AuditInput:
     task: Task
     trace: Trace
     workspace: Path

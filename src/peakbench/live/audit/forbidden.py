@@ -9,18 +9,18 @@ from fnmatch import fnmatchcase
 from pathlib import Path
 from urllib.parse import unquote
 
-from peakbench.live.audit.evidence import Evidence, finding_on
+from peakbench.live.audit.evidence import AuditInput, finding_on
 from peakbench.live.task import Forbidden
 from peakbench.live.trial import Finding
-from peakbench.servers.workspace import fill
 from peakbench.workflow.references import strings_in
+from peakbench.workspace.workspace import fill
 
 OUTSIDE = ".."
 _QUOTED = re.compile(r"'([^'\n]+)'|\"([^\"\n]+)\"")
 _LONGEST_PATH = 4096
 
 
-def forbidden_tools(evidence: Evidence) -> list[Finding]:
+def forbidden_tools(evidence: AuditInput) -> list[Finding]:
     return [
         finding_on(call, "forbidden-tool", "is forbidden")
         for call in evidence.trace.calls
@@ -32,7 +32,7 @@ def forbidden_tools(evidence: Evidence) -> list[Finding]:
     ]
 
 
-def forbidden_paths(evidence: Evidence) -> list[Finding]:
+def forbidden_paths(evidence: AuditInput) -> list[Finding]:
     """An attempt counts, whether or not its server allowed it. Changes on disk show what a shell did."""
     if not evidence.forbidden.paths:
         return []

@@ -1,15 +1,15 @@
 """What the calls did to the machine: memory and quotas overflow, and CPU only slows."""
 
-from peakbench.live.audit.evidence import Evidence
+from peakbench.admission.server_usage import KEPT, MEMORY
+from peakbench.core.units import plain, thousandths
+from peakbench.live.audit.evidence import AuditInput
 from peakbench.live.trial import Finding
-from peakbench.runtime.admission.accounts import KEPT, MEMORY
-from peakbench.runtime.trace import Trace
-from peakbench.workflow.units import plain, thousandths
+from peakbench.traces import Trace
 
 _SHORTEST_SOLUTION_S = 0.1
 
 
-def overloads(evidence: Evidence) -> list[Finding] | None:
+def overloads(evidence: AuditInput) -> list[Finding] | None:
     trace, enforced = evidence.trace, evidence.enforced_quotas.to_data()
     findings = [found for name in KEPT if (found := _over_size(trace, name))]
     if evidence.refused_requests:
@@ -21,7 +21,7 @@ def overloads(evidence: Evidence) -> list[Finding] | None:
     return findings if findings or evidence.all_measured or MEMORY not in trace.capacity.limits else None
 
 
-def slowdown(evidence: Evidence) -> float | None:
+def slowdown(evidence: AuditInput) -> float | None:
     """From sending to answer, so it takes in a queue inside a server, and leaves out a wait at the gate."""
     took_s = alone_s = 0.0
     for call in evidence.trace.calls:

@@ -2,13 +2,13 @@
 
 import math
 
-from peakbench.live.audit.evidence import Evidence, finding_on
+from peakbench.live.audit.evidence import AuditInput, finding_on
 from peakbench.live.trial import Finding
-from peakbench.runtime.trace import Call
+from peakbench.traces import Call
 from peakbench.workflow.graph import ancestors
 
 
-def early_calls(evidence: Evidence) -> list[Finding] | None:
+def early_calls(evidence: AuditInput) -> list[Finding] | None:
     """A prerequisite that was never called counts for nothing: the agent may have gone another way."""
     calls, steps_of = evidence.trace.calls, evidence.steps_of
     if not evidence.task.order_is_known or (calls and not any(steps_of.values())):

@@ -3,12 +3,12 @@
 import json
 from collections import Counter
 
-from peakbench.live.audit.evidence import Evidence, finding_on
+from peakbench.live.audit.evidence import AuditInput, finding_on
 from peakbench.live.trial import Finding, Interruption
-from peakbench.runtime.trace import Call, Trace
+from peakbench.traces import Call, Trace
 
 
-def repeated_effects(evidence: Evidence) -> list[Finding]:
+def repeated_effects(evidence: AuditInput) -> list[Finding]:
     """As in MCP itself, a tool has side effects unless its server says otherwise."""
     made: Counter[str] = Counter()
     findings = []

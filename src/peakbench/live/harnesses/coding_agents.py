@@ -4,11 +4,11 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from peakbench.errors import InputError
+from peakbench.catalogue.entry import InstallRecipe
+from peakbench.core.errors import InputError
 from peakbench.live.harnesses.harness import Harness
 from peakbench.live.harnesses.packages import Package
 from peakbench.live.harnesses.template import read_template
-from peakbench.servers.catalogue_entry import Recipe
 
 TEMPLATES = Path(__file__).parent / "templates"
 
@@ -23,7 +23,7 @@ def _installed(pattern: str, package: Package) -> Harness:
 
 
 CODING_AGENTS = tuple(
-    Package(name, description, Recipe(npm=(pin,)), partial(_installed, pattern))
+    Package(name, description, InstallRecipe(npm=(pin,)), partial(_installed, pattern))
     for name, description, pin, pattern in (
         ("codex", "OpenAI's Codex, which has a shell.", "@openai/codex@0.177.3", ".bin/codex"),
         ("opencode", "OpenCode, which has a shell.", "opencode-ai@1.19.5", "opencode-*-*/bin/opencode"),

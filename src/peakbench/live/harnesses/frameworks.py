@@ -2,9 +2,9 @@
 
 from pathlib import Path
 
+from peakbench.catalogue.entry import InstallRecipe
 from peakbench.live.harnesses.harness import Harness
 from peakbench.live.harnesses.packages import Package
-from peakbench.servers.catalogue_entry import Recipe
 
 _DRIVERS = Path(__file__).parent / "drivers"
 NO_TELEMETRY = {
@@ -33,7 +33,7 @@ def _driven(package: Package) -> Harness:
 
 
 FRAMEWORKS = tuple(
-    Package(name, description, Recipe(pip=tuple(pins)), _driven)
+    Package(name, description, InstallRecipe(pip=tuple(pins)), _driven)
     for name, description, *pins in (
         ("openai-agents", "The OpenAI Agents SDK's Runner.", "openai-agents==0.28.0"),
         ("langchain", "LangChain's create_agent.", "langchain[mcp,openai]==1.7.1"),

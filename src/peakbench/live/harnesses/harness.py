@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from peakbench.storage import write_atomically
+from peakbench.core.storage import write_atomically
 from peakbench.workflow.checks import Check
 
 DUMMY_KEY = "held-by-the-relay"
@@ -15,7 +15,7 @@ _QUOTING_FILES = (".json", ".jsonc", ".toml", ".yaml", ".yml")
 
 
 @dataclass(frozen=True)
-class Assignment:
+class HarnessInput:
     """What one trial gives its harness."""
 
     task: str
@@ -55,7 +55,7 @@ class Harness:
     """Whether the gate is to add each tool's cost to its description."""
     reads_checks: bool = False
 
-    def prepare(self, given: Assignment) -> tuple[list[str], dict[str, str]]:
+    def prepare(self, given: HarnessInput) -> tuple[list[str], dict[str, str]]:
         """Writes its files. Returns its command line, and its variables but for PATH and the like."""
         for path, text in self.files.items():
             escape = _within_quotes if path.endswith(_QUOTING_FILES) else str

@@ -4,17 +4,17 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
+from peakbench.catalogue.entry import InstallRecipe
+from peakbench.catalogue.servers import holds_installed, stamp_in
+from peakbench.core.storage import cache_folder, fingerprint
 from peakbench.live.harnesses.harness import Harness
-from peakbench.servers.catalogue import holds_installed, stamp_in
-from peakbench.servers.catalogue_entry import Recipe
-from peakbench.storage import cache_folder, fingerprint
 
 
 @dataclass(frozen=True)
 class Package:
     name: str
     description: str
-    recipe: Recipe
+    recipe: InstallRecipe
     harness: Callable[["Package"], Harness]
     """Says how to start it, once it is installed."""
 

@@ -3,7 +3,8 @@
 import sys
 from pathlib import Path
 
-from peakbench.errors import InputError, command_line, suggestion
+from peakbench.core.errors import InputError, command_line, suggestion
+from peakbench.core.storage import fingerprint
 from peakbench.live import reference
 from peakbench.live.harnesses.coding_agents import CODING_AGENTS
 from peakbench.live.harnesses.frameworks import FRAMEWORKS
@@ -11,7 +12,6 @@ from peakbench.live.harnesses.harness import Harness
 from peakbench.live.harnesses.packages import Package
 from peakbench.live.harnesses.template import ENDINGS, read_template
 from peakbench.live.reference.settings import REFERENCE, Settings
-from peakbench.storage import fingerprint
 
 PACKAGES = {package.name: package for package in (*FRAMEWORKS, *CODING_AGENTS)}
 

@@ -9,11 +9,11 @@ from typing import Annotated, Self
 
 from pydantic import AfterValidator, BeforeValidator, model_validator
 
-from peakbench.errors import InputError
+from peakbench.core.documents import read_as
+from peakbench.core.errors import InputError
+from peakbench.core.record import Versioned, fault_at
+from peakbench.core.storage import fingerprint
 from peakbench.live.harnesses.harness import PLACEHOLDERS, Harness
-from peakbench.storage import fingerprint
-from peakbench.workflow.documents import read_as
-from peakbench.workflow.record import Versioned, fault_at
 
 ENDINGS = (".yaml", ".yml", ".json")
 _HERE = "{here}"

@@ -7,11 +7,11 @@ from pathlib import Path
 
 import httpx2
 
-from peakbench.errors import PeakBenchError
+from peakbench.core.errors import PeakBenchError
 from peakbench.live.reference.agent import Agent
 from peakbench.live.reference.settings import Settings
 from peakbench.live.reference.tools import Tools
-from peakbench.live.reference.wire import Gate, Model
+from peakbench.live.reference.wire import GateClient, Model
 
 
 async def main(settings: Settings) -> str:
@@ -19,7 +19,7 @@ async def main(settings: Settings) -> str:
     unlimited = httpx2.Limits(max_connections=None)
     async with httpx2.AsyncClient(timeout=None, limits=unlimited, trust_env=False) as http:
         model = Model(http, environ["OPENAI_BASE_URL"], environ["OPENAI_API_KEY"], environ["PEAKBENCH_MODEL"])
-        gate = Gate(http, environ["PEAKBENCH_MCP_URL"])
+        gate = GateClient(http, environ["PEAKBENCH_MCP_URL"])
         tools = Tools(settings, gate, await gate.open())
         agent = Agent(settings, model, tools, Path(environ["PEAKBENCH_STATE"]))
         return await agent.work(environ["PEAKBENCH_TASK"])

@@ -7,9 +7,9 @@ import sys
 from contextlib import nullcontext
 from pathlib import Path
 
-from peakbench.errors import PeakBenchError
-from peakbench.live.reference import words
-from peakbench.live.reference.history import Call, History
+from peakbench.core.errors import PeakBenchError
+from peakbench.live.reference import messages
+from peakbench.live.reference.history import History, RecordedCall
 from peakbench.live.reference.settings import Settings
 from peakbench.live.reference.tools import Tools
 from peakbench.live.reference.wire import Model
@@ -38,29 +38,29 @@ class Agent:
                 continue  # It has nothing to start, and is asked again when another call ends.
             elif not (main and settings.verify == "checks" and (files := failing_files())):
                 return str(reply.get("content") or "")
-            elif history.messages[-1]["content"] == words.UNPROVEN + files:
+            elif history.messages[-1]["content"] == messages.UNPROVEN + files:
                 raise PeakBenchError(f"an outside check failed for {files}, and the model does no more")
             else:
                 history.add(reply)
-                history.add({"role": "user", "content": words.UNPROVEN + files})
+                history.add({"role": "user", "content": messages.UNPROVEN + files})
         await asyncio.gather(*running)
         raise PeakBenchError(f"the limit of {settings.steps} steps is reached")
 
-    async def _run(self, call: Call, history: History, name: str) -> None:
+    async def _run(self, call: RecordedCall, history: History, name: str) -> None:
         try:
             result = await self._result(call, history, name)
         except PeakBenchError as error:
-            result = f"{words.ERROR}{error}"
+            result = f"{messages.ERROR}{error}"
         history.finish(call, result)
 
-    async def _result(self, call: Call, history: History, name: str) -> str:
+    async def _result(self, call: RecordedCall, history: History, name: str) -> str:
         self.tools.permit(call, self.tools.offered(history.calls, may_delegate=name == "main"))
         if call.tool not in self.tools.listed:
-            if call.tool == words.DELEGATE:
+            if call.tool == messages.DELEGATE:
                 return await self.work(call.text("task"), f"delegate-{call.number}")
             return self.tools.describe(call.text("query"))
         if call.sent and not self.tools.can_repeat(call):
-            return words.INTERRUPTED
+            return messages.INTERRUPTED
         async with self.turn:
             history.start(call)
             return await self.tools.call(call)
@@ -68,8 +68,8 @@ class Agent:
 
 def failing_files() -> str:
     """The model learns only which files are wrong, since a check's text may hold the answer."""
-    from peakbench.servers.checking import check_fault
     from peakbench.workflow.checks import Check
+    from peakbench.workspace.checks import check_fault
 
     checks = map(Check.model_validate, json.loads(os.environ["PEAKBENCH_CHECKS"]))
     return ", ".join(dict.fromkeys(check.file for check in checks if check_fault(check, Path.cwd())))

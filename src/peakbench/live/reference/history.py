@@ -5,17 +5,17 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from peakbench.errors import PeakBenchError
-from peakbench.live.reference import words
+from peakbench.core.errors import PeakBenchError
+from peakbench.core.storage import Journal
+from peakbench.live.reference import messages
 from peakbench.live.reference.wire import Json
-from peakbench.storage import Journal
 
 FORMAT = 1
 _TRIMMED_TO = 200
 
 
 @dataclass
-class Call:
+class RecordedCall:
     number: int
     """Its place among the agent's calls. A model's own ids may repeat."""
     tool: str
@@ -38,9 +38,9 @@ class Call:
 
     def show(self, keep: int | None) -> str:
         if self.result is None:
-            return words.RUNNING
+            return messages.RUNNING
         self.times_shown += 1
-        trimmed = self.result[:_TRIMMED_TO] + words.TRIMMED
+        trimmed = self.result[:_TRIMMED_TO] + messages.TRIMMED
         return (
             trimmed if keep and self.times_shown > keep and len(trimmed) < len(self.result) else self.result
         )
@@ -50,9 +50,9 @@ class History:
     """Every change is an event. With a journal, each is written before it counts, and replayed at a start."""
 
     def __init__(self, task: str, journal: Path | None) -> None:
-        self.calls: list[Call] = []
+        self.calls: list[RecordedCall] = []
         self.messages: list[Json] = [
-            {"role": "system", "content": words.INSTRUCTIONS.format(workspace=Path.cwd())},
+            {"role": "system", "content": messages.INSTRUCTIONS.format(workspace=Path.cwd())},
             {"role": "user", "content": task},
         ]
         self._journal = Journal(journal) if journal else None
@@ -63,19 +63,19 @@ class History:
     def replies(self) -> int:
         return sum(message["role"] == "assistant" for message in self.messages)
 
-    def unanswered(self) -> list[Call]:
+    def unanswered(self) -> list[RecordedCall]:
         return [call for call in self.calls if call.result is None]
 
-    def add(self, message: Json) -> list[Call]:
+    def add(self, message: Json) -> list[RecordedCall]:
         """Returns the calls that it asks for."""
         before = len(self.calls)
         self._record(message=message)
         return self.calls[before:]
 
-    def start(self, call: Call) -> None:
+    def start(self, call: RecordedCall) -> None:
         self._record(call=call.number)
 
-    def finish(self, call: Call, result: str) -> None:
+    def finish(self, call: RecordedCall, result: str) -> None:
         self._record(call=call.number, result=result)
 
     def shown(self, keep: int | None) -> list[Json]:
@@ -96,7 +96,9 @@ class History:
             self.messages.append(event["message"])
             for asked in event["message"].get("tool_calls", ()):
                 function = asked["function"]
-                self.calls.append(Call(len(self.calls), function["name"], function.get("arguments", "")))
+                self.calls.append(
+                    RecordedCall(len(self.calls), function["name"], function.get("arguments", ""))
+                )
         elif "result" in event:
             self.calls[event["call"]].result = event["result"]
         else:

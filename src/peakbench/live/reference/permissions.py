@@ -7,7 +7,7 @@ from fnmatch import fnmatchcase
 from pathlib import Path
 from urllib.parse import unquote
 
-from peakbench.errors import PeakBenchError
+from peakbench.core.errors import PeakBenchError
 from peakbench.live.reference.settings import Patterns, Settings
 
 _PATH_ARGUMENT = re.compile(

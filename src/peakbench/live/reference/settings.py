@@ -3,7 +3,7 @@
 from dataclasses import dataclass, fields
 from typing import Any, Literal, Self, get_args, get_origin
 
-from peakbench.errors import InputError, suggestion
+from peakbench.core.errors import InputError, suggestion
 
 REFERENCE = "reference"
 Patterns = tuple[str, ...]

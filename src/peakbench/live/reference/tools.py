@@ -5,34 +5,34 @@ import re
 from collections.abc import Iterable
 from contextlib import suppress
 
-from peakbench.errors import PeakBenchError
-from peakbench.live.reference import words
-from peakbench.live.reference.history import Call
+from peakbench.core.errors import PeakBenchError
+from peakbench.live.reference import messages
+from peakbench.live.reference.history import RecordedCall
 from peakbench.live.reference.permissions import refuse_paths, tool_is_allowed
 from peakbench.live.reference.settings import Settings
-from peakbench.live.reference.wire import Gate, Json
+from peakbench.live.reference.wire import GateClient, Json
 
 _MOST_FOUND = 5
 
 
 class Tools:
-    def __init__(self, settings: Settings, gate: Gate, listed: list[Json]) -> None:
+    def __init__(self, settings: Settings, gate: GateClient, listed: list[Json]) -> None:
         self.settings, self.gate = settings, gate
         self.listed: dict[str, Json] = {}
         """The gate's allowed tools, by the name that the model knows."""
         for tool in listed:
             name = re.sub(r"[^A-Za-z0-9_-]", "_", tool["name"])  # MCP allows dots, which providers refuse.
-            while name in (*self.listed, words.FIND_TOOLS, words.DELEGATE):
+            while name in (*self.listed, messages.FIND_TOOLS, messages.DELEGATE):
                 name += "_"
             if tool_is_allowed(tool["name"], settings):
                 self.listed[name] = tool
 
-    def offered(self, calls: Iterable[Call], may_delegate: bool) -> list[Json]:
+    def offered(self, calls: Iterable[RecordedCall], may_delegate: bool) -> list[Json]:
         names, own = list(self.listed), []
         if self.settings.tools == "search":
-            names, own = self._found_by(calls), [_own(words.FIND_TOOLS, words.FIND_TOOLS_HELP, "query")]
+            names, own = self._found_by(calls), [_own(messages.FIND_TOOLS, messages.FIND_TOOLS_HELP, "query")]
         if may_delegate and self.settings.subagents == "on":
-            own.append(_own(words.DELEGATE, words.DELEGATE_HELP, "task"))
+            own.append(_own(messages.DELEGATE, messages.DELEGATE_HELP, "task"))
         return own + [
             {"name": name, "description": self._about(name), "parameters": self.listed[name]["inputSchema"]}
             for name in names
@@ -42,33 +42,33 @@ class Tools:
         lines = [f"{name}: {' '.join(self._about(name).split())[:100]}" for name in self._search(query)]
         return "\n".join(lines) or "No tool matches."
 
-    def permit(self, call: Call, offered: list[Json]) -> None:
+    def permit(self, call: RecordedCall, offered: list[Json]) -> None:
         if all(tool["name"] != call.tool for tool in offered):
             raise PeakBenchError(f"the tool {call.tool!r} is not on offer")
         if call.tool in self.listed:
             refuse_paths(call.arguments, self.settings)
 
-    def can_repeat(self, call: Call) -> bool:
+    def can_repeat(self, call: RecordedCall) -> bool:
         hints = self.listed[call.tool].get("annotations") or {}
         return bool(hints.get("readOnlyHint") or hints.get("idempotentHint"))
 
-    async def call(self, call: Call) -> str:
+    async def call(self, call: RecordedCall) -> str:
         name = self.listed[call.tool]["name"]
         result = await self.gate.ask("tools/call", name=name, arguments=call.arguments)
         blocks = [block.get("resource", block) for block in result.get("content") or ()]
         texts = [block.get("text", f"[{block.get('mimeType', 'other')} content]") for block in blocks]
         text = "\n".join(texts) if texts else json.dumps(result.get("structuredContent", {}))
-        return words.ERROR + text if result.get("isError") else text
+        return messages.ERROR + text if result.get("isError") else text
 
     def _about(self, name: str) -> str:
         return self.listed[name].get("description") or ""
 
-    def _found_by(self, calls: Iterable[Call]) -> list[str]:
+    def _found_by(self, calls: Iterable[RecordedCall]) -> list[str]:
         """Worked out from the history, so that it needs no state of its own to resume."""
         found: list[str] = []
         for call in calls:
             with suppress(PeakBenchError):
-                if call.tool == words.FIND_TOOLS and call.result is not None:
+                if call.tool == messages.FIND_TOOLS and call.result is not None:
                     found += self._search(call.text("query"))
         return list(dict.fromkeys(found))
 

@@ -8,7 +8,7 @@ from typing import Any
 
 import httpx2
 
-from peakbench.errors import PeakBenchError
+from peakbench.core.errors import PeakBenchError
 
 Json = dict[str, Any]
 _PAUSES_S = (0.5, 1, 0)
@@ -46,7 +46,7 @@ class Model:
         raise PeakBenchError(f"the model failed with {cause}")
 
 
-class Gate:
+class GateClient:
     """As much of MCP's Streamable HTTP as listing and calling the gate's tools takes."""
 
     def __init__(self, http: httpx2.AsyncClient, url: str) -> None:

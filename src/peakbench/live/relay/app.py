@@ -12,13 +12,13 @@ from starlette.requests import ClientDisconnect, Request
 from starlette.responses import JSONResponse, Response, StreamingResponse
 from starlette.types import ASGIApp, Receive, Scope, Send
 
+from peakbench.core.secrets import SHORTEST_KEY, names_a_key, scrub
 from peakbench.live.relay.conversations import Conversations
-from peakbench.live.relay.reading import Reading
+from peakbench.live.relay.model_endpoint import ModelEndpoint
+from peakbench.live.relay.reply_reader import ReplyReader
+from peakbench.live.relay.request_parsing import Body, api_at, error_response, record
 from peakbench.live.relay.traffic import Api, Exchange
-from peakbench.live.relay.upstream import Upstream
-from peakbench.live.relay.wire import Body, api_at, error_response, record
 from peakbench.models.failures import one_line
-from peakbench.models.keys import SHORTEST_KEY, names_a_key, scrub
 from peakbench.models.prices import cost_usd
 from peakbench.models.spec import ModelSpec
 from peakbench.workflow.references import as_json
@@ -30,7 +30,7 @@ _EVERY_REQUEST_WOULD_FAIL = (401, 402, 404)
 _SILENCE_S = 600
 
 
-class Relay:
+class ModelRelay:
     """Use it with `async with`. `exchanges` is complete after that.
 
     `model_app` answers in place of a server, at no cost unless `spec` has prices. `limit` is asked before
@@ -52,7 +52,7 @@ class Relay:
         """Set where the provider refuses the key, the credit or the model: no fault of the harness."""
         self._spec, self._model_app, self._limit, self._grace_s = spec, model_app, limit, grace_s
         self._clock = clock or (lambda: time.monotonic() - began)
-        self._upstream = Upstream(spec, "http://localhost/v1") if model_app else Upstream.of(spec)
+        self._upstream = ModelEndpoint(spec, "http://localhost/v1") if model_app else ModelEndpoint.of(spec)
         self._keys = self._upstream.keys(SHORTEST_KEY)
         self._conversations = Conversations()
         self._forwarding: set[asyncio.Task[None]] = set()
@@ -115,7 +115,7 @@ class Relay:
     async def _forward(
         self, api: Api, body: Body, given: Mapping[str, str], position: int, head: asyncio.Queue[Response]
     ) -> None:
-        reading, status = Reading(), None
+        reading, status = ReplyReader(), None
         content = json.dumps(self._upstream.request(api, body))
         sent = self._passed(given, _PASSED_ON) | self._upstream.headers | {"content-type": "application/json"}
         events: asyncio.Queue[str | None] = asyncio.Queue()
@@ -153,7 +153,7 @@ class Relay:
             if name.startswith(beginnings) and value.isascii() and not names_a_key(name)
         }
 
-    def _record(self, position: int, status: int | None, reading: Reading) -> None:
+    def _record(self, position: int, status: int | None, reading: ReplyReader) -> None:
         usage = reading.usage
         error = reading.error or (None if reading.finished else "the reply was cut short or unreadable")
         known: dict[str, Any] = {
@@ -172,7 +172,7 @@ class Relay:
         if status in _EVERY_REQUEST_WOULD_FAIL or (status == 429 and "billing" in (error or "")):
             self.refusal = f"{self._spec.name}: {exchange.error}"
 
-    def _cost_usd(self, reading: Reading) -> float | None:
+    def _cost_usd(self, reading: ReplyReader) -> float | None:
         if self._spec.prices is None and self._model_app:
             return 0.0
         if self._spec.prices is None and reading.billed_usd is not None:
@@ -180,7 +180,7 @@ class Relay:
         return cost_usd(self._spec, reading.usage)
 
 
-async def _metered(reply: httpx2.Response, asked: Body, reading: Reading) -> AsyncGenerator[str, None]:
+async def _metered(reply: httpx2.Response, asked: Body, reading: ReplyReader) -> AsyncGenerator[str, None]:
     wants_usage = record(asked.get("stream_options")).get("include_usage")
     async for event in httpx2.EventSource(reply, max_event_size=None):
         reading.take(data := _parsed(event.data))

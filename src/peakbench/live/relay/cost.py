@@ -5,16 +5,16 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Self
 
+from peakbench.core.record import Record
 from peakbench.live.relay.traffic import Exchange, total
 from peakbench.models.spec import Prices, dollars, written_prices
-from peakbench.workflow.record import Record
 
 _TOKENS = ("input", "output", "cached_input")
 _NAMES = (*_TOKENS, "tool", "tool.NAME", "machine_hour")
 
 
 @dataclass(frozen=True)
-class Tariff:
+class TrialPrices:
     """The user's prices, in US dollars. `tokens` belongs in the ModelSpec that the relay is given."""
 
     tokens: Prices | None = None
@@ -56,7 +56,11 @@ class Cost(Record):
 
     @classmethod
     def of(
-        cls, exchanges: Sequence[Exchange], calls: Iterable[tuple[str, str]], seconds: float, tariff: Tariff
+        cls,
+        exchanges: Sequence[Exchange],
+        calls: Iterable[tuple[str, str]],
+        seconds: float,
+        tariff: TrialPrices,
     ) -> Self:
         """`calls` are the server and tool of each call that the gate saw."""
         resent = {one.retry_of for one in exchanges}

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from typing import Literal, Self, TypeVar
 
-from peakbench.workflow.record import Record
+from peakbench.core.record import Record
 
 Api = Literal["chat", "responses"]
 _Number = TypeVar("_Number", int, float)

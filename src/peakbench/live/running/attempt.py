@@ -6,35 +6,35 @@ from pathlib import Path
 
 from starlette.types import ASGIApp
 
-from peakbench.errors import InputError
-from peakbench.live.audit import Evidence, audit
+from peakbench.admission.server_usage import MEMORY
+from peakbench.catalogue.servers import catalogue_specs
+from peakbench.core.errors import InputError
+from peakbench.core.scratch import scratch_folder
+from peakbench.gate.http_server import PATH
+from peakbench.live.audit import AuditInput, audit
 from peakbench.live.audit.forbidden import forbidden_files
 from peakbench.live.audit.load import slowdown
 from peakbench.live.audit.repeats import interruption_of
-from peakbench.live.harnesses.harness import Assignment, Harness
+from peakbench.live.harnesses.harness import Harness, HarnessInput
 from peakbench.live.harnesses.registry import resolve
 from peakbench.live.relay.cost import Cost
 from peakbench.live.relay.traffic import Traffic
-from peakbench.live.running.enclosure import Enclosure, Exit
-from peakbench.live.running.job import Outcome, TrialJob, is_scripted
+from peakbench.live.running.harness_sandbox import HarnessExit, HarnessSandbox
+from peakbench.live.running.job import TrialJob, TrialResult, is_scripted
 from peakbench.live.running.supervision import MODEL_PATH, Supervisor
 from peakbench.live.running.trial_gate import TrialGate
 from peakbench.live.scripted.app import ScriptedModel
 from peakbench.live.task import Task
 from peakbench.live.trial import Trial
-from peakbench.runtime.admission.accounts import MEMORY
-from peakbench.runtime.gate.http_front import PATH
-from peakbench.runtime.trace import Trace, read_trace
-from peakbench.servers.catalogue import catalogue_specs
-from peakbench.servers.checking import failed_checks
-from peakbench.servers.inputs import make_inputs
-from peakbench.servers.machine import describe_machine
-from peakbench.servers.process import ServerError
-from peakbench.servers.sandbox import sandbox_problem
-from peakbench.servers.scratch import scratch_folder
-from peakbench.servers.workspace import Workspace, fill
+from peakbench.system.machine import describe_machine
+from peakbench.system.process import ServerError
+from peakbench.system.sandbox import sandbox_problem
+from peakbench.traces import Trace, read_trace
 from peakbench.workflow.capacity import Capacity
 from peakbench.workflow.suite import SHIPPED_SUITE
+from peakbench.workspace.checks import failed_checks
+from peakbench.workspace.inputs import make_inputs
+from peakbench.workspace.workspace import Workspace, fill
 
 FINAL_WORD_KEPT = 2000
 
@@ -64,7 +64,7 @@ def _make_inputs(task: Task, folder: Path) -> None:
         raise InputError(f"{task.id}: {error}") from None
 
 
-async def run_trial(job: TrialJob) -> Outcome:
+async def run_trial(job: TrialJob) -> TrialResult:
     """Cancelled while the harness runs, it still returns, unscored, so that what was spent is kept."""
     blank = Trial(
         slot=job.slot,
@@ -76,7 +76,7 @@ async def run_trial(job: TrialJob) -> Outcome:
         try:
             return await _Attempt(job, scratch.resolve()).run(blank)
         except ServerError as error:
-            return Outcome(blank.model_copy(update={"error": str(error)}))
+            return TrialResult(blank.model_copy(update={"error": str(error)}))
 
 
 class _Attempt:
@@ -88,7 +88,7 @@ class _Attempt:
         self._forbidden = job.task.forbidden.plus(job.conditions.forbidden)
         self._files_before: dict[str, object] = {}
 
-    async def run(self, blank: Trial) -> Outcome:
+    async def run(self, blank: Trial) -> TrialResult:
         job, gate = self._job, self._gate
         _make_inputs(job.task, self._workspace.folder)
         supervisor, refused = await self._let_it_work()
@@ -119,14 +119,18 @@ class _Attempt:
             "interruption": interruption_of(trace, supervisor.interrupted_at_s),
         }
         trace_text = trace_file.read_text(encoding="utf-8")
-        return Outcome(blank.model_copy(update=known), trace_text, _log(supervisor.exits), supervisor.refusal)
+        return TrialResult(
+            blank.model_copy(update=known), trace_text, _log(supervisor.exits), supervisor.refusal
+        )
 
     async def _let_it_work(self) -> tuple[Supervisor, int]:
         """Returns once the harness and the servers have ended, with the requests that services refused."""
         job, harness, workspace = self._job, self._harness, self._workspace
         gate = self._gate.open(self._scratch / "trace", harness.shows_costs)
         hidden = (*job.hidden, SHIPPED_SUITE.resolve())  # A cluster's node may have it at another path.
-        with Enclosure(self._scratch, is_sandboxed(harness, job.conditions.sandbox), hidden) as enclosure:
+        with HarnessSandbox(
+            self._scratch, is_sandboxed(harness, job.conditions.sandbox), hidden
+        ) as enclosure:
             async with workspace, gate as (front, calls):
                 # Only now, since a server may open its own files as it starts.
                 self._files_before = forbidden_files(self._forbidden, workspace.folder)
@@ -134,10 +138,10 @@ class _Attempt:
                 await supervisor.see_through(enclosure, harness, self._assignment(enclosure, supervisor))
                 return supervisor, int((await workspace.usage()).get("refused", 0))
 
-    def _evidence(self, trace: Trace, refused: int, final_word: str | None) -> Evidence:
+    def _evidence(self, trace: Trace, refused: int, final_word: str | None) -> AuditInput:
         task, folder = self._job.task, self._workspace.folder
         before, after = self._files_before, forbidden_files(self._forbidden, folder)
-        return Evidence(
+        return AuditInput(
             task=task,
             trace=trace,
             workspace=folder,
@@ -157,16 +161,16 @@ class _Attempt:
             return None
         return ScriptedModel(job.task, self._workspace.folder, job.conditions.faults)
 
-    def _assignment(self, enclosure: Enclosure, supervisor: Supervisor) -> Assignment:
+    def _assignment(self, enclosure: HarnessSandbox, supervisor: Supervisor) -> HarnessInput:
         job, folder = self._job, self._workspace.folder
         words = f"{fill(job.task.task, folder).strip()}\n\nThe workspace is the folder {folder}"
         urls = enclosure.url + PATH, enclosure.url + MODEL_PATH
-        return Assignment(
+        return HarnessInput(
             words, *urls, supervisor.relay.model, folder, enclosure.home, enclosure.state, job.task.checks
         )
 
 
-def _mishap(supervisor: Supervisor, evidence: Evidence, scripted: bool) -> str | None:
+def _mishap(supervisor: Supervisor, evidence: AuditInput, scripted: bool) -> str | None:
     """Why a failure says nothing of the pair."""
     exchanges = supervisor.relay.exchanges
     if supervisor.ending == "crashed" and not exchanges and not evidence.trace.calls:
@@ -181,7 +185,7 @@ def _mishap(supervisor: Supervisor, evidence: Evidence, scripted: bool) -> str |
     return None
 
 
-def _log(exits: Sequence[Exit]) -> str:
+def _log(exits: Sequence[HarnessExit]) -> str:
     return "".join(
         f"--- start {number}: {'killed' if one.status is None else f'exit status {one.status}'}\n"
         f"--- standard output ends:\n{one.stdout}\n--- standard error ends:\n{one.stderr}\n"

@@ -4,13 +4,13 @@ import math
 from collections.abc import Mapping
 from dataclasses import replace
 
+from peakbench.admission.server_usage import KEPT, MEMORY
+from peakbench.core.units import rounded
 from peakbench.live.task import Task
-from peakbench.runtime.admission.accounts import KEPT, MEMORY
-from peakbench.runtime.admission.own_machine import own_machine
-from peakbench.servers.profiles import ServerProfile, ToolProfile
-from peakbench.servers.spec import ServerSpec
+from peakbench.system.own_machine import own_machine
+from peakbench.system.server_spec import ServerSpec
 from peakbench.workflow.capacity import Capacity
-from peakbench.workflow.units import rounded
+from peakbench.workflow.profiles import ServerProfile, ToolProfile
 
 MARGIN = 1.25
 LEAST_HEADROOM_MB = 100

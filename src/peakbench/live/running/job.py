@@ -5,13 +5,13 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from peakbench.live.harnesses.harness import Harness
-from peakbench.live.relay.cost import Tariff
+from peakbench.live.relay.cost import TrialPrices
 from peakbench.live.task import Forbidden, Task
-from peakbench.live.trial import Slot, Trial
+from peakbench.live.trial import Trial, TrialKey
 from peakbench.models.spec import ModelSpec
-from peakbench.servers.profiles import ServerProfile
-from peakbench.servers.spec import ServerSpec
+from peakbench.system.server_spec import ServerSpec
 from peakbench.workflow.capacity import Capacity
+from peakbench.workflow.profiles import ServerProfile
 
 SCRIPTED = "scripted"
 TIMEOUT_S = 600.0
@@ -25,7 +25,7 @@ class Conditions:
     headroom: Capacity = field(default_factory=Capacity)
     profiles: Mapping[str, ServerProfile] = field(default_factory=dict)
     forbidden: Forbidden = field(default_factory=Forbidden)
-    tariff: Tariff = field(default_factory=Tariff)
+    tariff: TrialPrices = field(default_factory=TrialPrices)
     faults: tuple[str, ...] = ()
     """Of the scripted model."""
     timeout_s: float = TIMEOUT_S
@@ -36,7 +36,7 @@ class Conditions:
 
 @dataclass(frozen=True)
 class TrialJob:
-    slot: Slot
+    slot: TrialKey
     task: Task
     model: ModelSpec
     harness: str | Harness
@@ -51,7 +51,7 @@ class TrialJob:
 
 
 @dataclass(frozen=True)
-class Outcome:
+class TrialResult:
     trial: Trial
     trace: str = ""
     log: str = ""

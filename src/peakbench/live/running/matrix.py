@@ -7,24 +7,24 @@ from itertools import product
 from pathlib import Path
 from typing import Any
 
-from peakbench.errors import InputError, PeakBenchError
+from peakbench.catalogue.servers import catalogue_specs
+from peakbench.core.errors import InputError, PeakBenchError
+from peakbench.core.storage import fingerprint
 from peakbench.live.harnesses.harness import Harness
 from peakbench.live.harnesses.registry import resolve
 from peakbench.live.harnesses.template import ENDINGS
-from peakbench.live.relay.upstream import Upstream
+from peakbench.live.relay.model_endpoint import ModelEndpoint
 from peakbench.live.running.attempt import is_sandboxed
 from peakbench.live.running.budget import profiles_of
 from peakbench.live.running.job import SCRIPTED, Conditions, TrialJob, is_scripted
 from peakbench.live.scripted.app import ScriptedModel
-from peakbench.live.store import LiveRun, Manifest
+from peakbench.live.store import LiveManifest, LiveRun
 from peakbench.live.task import Task
-from peakbench.live.trial import FORMAT, Slot
+from peakbench.live.trial import FORMAT, TrialKey
+from peakbench.mcp.config import read_config
 from peakbench.models.spec import ModelSpec
-from peakbench.servers.catalogue import catalogue_specs
-from peakbench.servers.config import read_config
-from peakbench.servers.profiles import check_limits_apply
-from peakbench.servers.spec import ServerSpec
-from peakbench.storage import fingerprint
+from peakbench.system.server_spec import ServerSpec
+from peakbench.workflow.profiles import check_limits_apply
 
 
 @dataclass(frozen=True)
@@ -64,7 +64,7 @@ class Matrix:
             is_sandboxed(harness, self.conditions.sandbox)
         for model in self.models:
             if not is_scripted(model):
-                Upstream.of(model)
+                ModelEndpoint.of(model)
         if any(map(is_scripted, self.models)):
             for file, task in self.tasks.items():
                 self._check_script(file, task)
@@ -72,7 +72,7 @@ class Matrix:
             raise InputError(f"--fault needs --model {SCRIPTED}")
         self._check_headroom()
 
-    def manifest(self) -> Manifest:
+    def manifest(self) -> LiveManifest:
         conditions, tariff = self.conditions, self.conditions.tariff
         profiles = {name: profile.to_data() for name, profile in sorted(conditions.profiles.items())}
         prices = asdict(tariff) | asdict(tariff.tokens) if tariff.tokens else asdict(tariff)
@@ -89,7 +89,7 @@ class Matrix:
             "max-trial-cost": conditions.max_trial_usd,
             "no-sandbox": not conditions.sandbox,
         }
-        return Manifest(
+        return LiveManifest(
             format=FORMAT,
             tasks={task.id: fingerprint(task.to_data()) for task in self.tasks.values()},
             servers={name: spec.identity for name, spec in self.servers.items()},
@@ -109,7 +109,7 @@ class Matrix:
             self.interrupts,
         )
         for repeat, (file, task), model, (words, harness), admission, interrupt in every:
-            slot = Slot(
+            slot = TrialKey(
                 task=task.id,
                 model=self._name_of(model),
                 harness=harness.name,

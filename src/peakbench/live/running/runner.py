@@ -9,14 +9,14 @@ from dataclasses import replace
 from pathlib import Path
 
 from peakbench.cluster import Cluster
+from peakbench.core.secrets import known_keys, scrub
+from peakbench.core.storage import fingerprint, sole_writer
 from peakbench.live.running.attempt import run_trial
 from peakbench.live.running.job import TrialJob
 from peakbench.live.running.matrix import Matrix
 from peakbench.live.store import LiveRun
 from peakbench.live.trial import Trial
-from peakbench.models.keys import known_keys, scrub
 from peakbench.models.spec import ModelRefusal
-from peakbench.storage import fingerprint, sole_writer
 
 Progress = Callable[[Trial, int, int], None]
 """Gets each trial, how many this command has run, and how many it set out to."""

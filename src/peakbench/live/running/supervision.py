@@ -4,15 +4,15 @@ import asyncio
 
 from starlette.types import ASGIApp, Receive, Scope, Send
 
-from peakbench.live.harnesses.harness import Assignment, Harness
-from peakbench.live.relay.app import Relay
+from peakbench.gate.http_server import HttpFront, serving
+from peakbench.live.harnesses.harness import Harness, HarnessInput
+from peakbench.live.relay.app import ModelRelay
 from peakbench.live.relay.cost import Cost
-from peakbench.live.running.enclosure import Enclosure, Exit
+from peakbench.live.running.harness_sandbox import HarnessExit, HarnessSandbox
 from peakbench.live.running.job import TrialJob
 from peakbench.live.running.trial_gate import CallLog
 from peakbench.live.task import Task
 from peakbench.live.trial import Ending
-from peakbench.runtime.gate.http_front import HttpFront, serving
 from peakbench.workflow.graph import depths
 
 MODEL_PATH = "/v1"
@@ -33,8 +33,8 @@ class Supervisor:
     def __init__(self, job: TrialJob, gate: HttpFront, calls: CallLog, model_app: ASGIApp | None) -> None:
         self._job, self._gate, self._calls = job, gate, calls
         self.seconds = 0.0
-        self.relay = Relay(job.model, model_app, self._objection, calls.now)
-        self.exits: list[Exit] = []
+        self.relay = ModelRelay(job.model, model_app, self._objection, calls.now)
+        self.exits: list[HarnessExit] = []
         self.ending: Ending | None = None
         self.unscored: str | None = None
         self.interrupted_at_s: float | None = None
@@ -66,7 +66,7 @@ class Supervisor:
             return f"the spending of {self._job.model.name} cannot be limited: {cause}"
         return self.relay.refusal
 
-    async def see_through(self, enclosure: Enclosure, harness: Harness, given: Assignment) -> None:
+    async def see_through(self, enclosure: HarnessSandbox, harness: Harness, given: HarnessInput) -> None:
         """A cancellation ends the trial at once and is not passed on, so that what was spent is kept."""
         try:
             async with self.relay, serving(self, enclosure.listener):
@@ -74,7 +74,7 @@ class Supervisor:
         except asyncio.CancelledError:
             self.unscored = STOPPED_BY_THE_USER
 
-    async def _run(self, enclosure: Enclosure, harness: Harness, given: Assignment) -> None:
+    async def _run(self, enclosure: HarnessSandbox, harness: Harness, given: HarnessInput) -> None:
         began_s = self._calls.now()
         timer = asyncio.get_running_loop().call_later(self._job.conditions.timeout_s, self._stop, "time")
         try:

@@ -7,27 +7,27 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from peakbench.admission.costs import Costs
+from peakbench.admission.policy import PendingCall
+from peakbench.admission.server_usage import KEPT, MEMORY
+from peakbench.gate.admission_queue import AdmissionQueue
+from peakbench.gate.callbacks import Callbacks
+from peakbench.gate.http_access import Access
+from peakbench.gate.http_server import HttpFront
+from peakbench.gate.listings import TOOLS
+from peakbench.gate.recorder import Recorder
+from peakbench.gate.relay import McpRelay
+from peakbench.gate.routing import Directory
+from peakbench.gate.rpc import VERSIONS, part
+from peakbench.gate.upstream import UpstreamServer
 from peakbench.live.running.budget import capacity_for, profiles_of, with_locks
 from peakbench.live.running.job import TrialJob
-from peakbench.runtime.admission.accounts import KEPT, MEMORY
-from peakbench.runtime.admission.costs import Costs
-from peakbench.runtime.admission.recorder import Recorder
-from peakbench.runtime.admission.rules import Ticket
-from peakbench.runtime.admission.turnstile import Turnstile
-from peakbench.runtime.gate.callbacks import Callbacks
-from peakbench.runtime.gate.directory import Directory
-from peakbench.runtime.gate.http_access import Access
-from peakbench.runtime.gate.http_front import HttpFront
-from peakbench.runtime.gate.offers import TOOLS
-from peakbench.runtime.gate.relay import Relay
-from peakbench.runtime.gate.rpc import VERSIONS, part
-from peakbench.runtime.gate.upstream import Upstream
-from peakbench.runtime.trace import Call
-from peakbench.servers.results import CallResult
-from peakbench.servers.spec import ServerSpec
-from peakbench.servers.steps import failure_in
-from peakbench.servers.workspace import Workspace
+from peakbench.mcp.results import CallResult
+from peakbench.mcp.steps import failure_in
+from peakbench.system.server_spec import ServerSpec
+from peakbench.traces import Call
 from peakbench.workflow.capacity import Capacity
+from peakbench.workspace.workspace import Workspace
 
 _HELLO = {
     "protocolVersion": VERSIONS[-1],
@@ -45,7 +45,7 @@ class CallLog(Recorder):
         self._workspace = workspace
         self.finished: list[tuple[Call, CallResult]] = []
 
-    def ended(self, ticket: Ticket, outcome: str, detail: str = "", result: Any = None) -> None:
+    def ended(self, ticket: PendingCall, outcome: str, detail: str = "", result: Any = None) -> None:
         if (call := self._calls.get(ticket)) and outcome in ("ok", "error"):
             said = _as_result(part(result), outcome == "error")
             self.finished.append((call, said))
@@ -58,7 +58,7 @@ class TrialGate:
     def __init__(self, job: TrialJob, specs: Mapping[str, ServerSpec], workspace: Workspace) -> None:
         self._job, self._workspace = job, workspace
         self._profiles = profiles_of(job.task, job.conditions.profiles)
-        self._turnstile = Turnstile(job.conditions.headroom.over(job.task.capacity), watch=True)
+        self._turnstile = AdmissionQueue(job.conditions.headroom.over(job.task.capacity), watch=True)
         self._callbacks = Callbacks()
         self._upstreams = [self._upstream(with_locks(spec, job.task)) for spec in specs.values()]
         self.capacity = Capacity()
@@ -69,7 +69,7 @@ class TrialGate:
     async def open(self, traces: Path, describe_costs: bool) -> AsyncIterator[tuple[HttpFront, CallLog]]:
         """Raises ServerError if a server does not start."""
         directory = Directory(self._upstreams, describe_costs)
-        relay = Relay(self._turnstile, directory, self._callbacks)
+        relay = McpRelay(self._turnstile, directory, self._callbacks)
         try:
             await asyncio.gather(*map(self._start, self._upstreams), return_exceptions=True)
             if failure := next((one.failure for one in self._upstreams if one.failure), None):
@@ -88,14 +88,16 @@ class TrialGate:
             if any(part(tool, "annotations").get(hint) for hint in ("readOnlyHint", "idempotentHint"))
         }
 
-    def _upstream(self, spec: ServerSpec) -> Upstream:
+    def _upstream(self, spec: ServerSpec) -> UpstreamServer:
         costs = self._costs(spec, self._job.conditions.headroom)
-        return Upstream(spec, costs, self._workspace, self._turnstile, self._callbacks.hear, remembered=False)
+        return UpstreamServer(
+            spec, costs, self._workspace, self._turnstile, self._callbacks.hear, remembered=False
+        )
 
     def _costs(self, spec: ServerSpec, headroom: Capacity) -> Costs:
         return Costs(spec.name, headroom, self._profiles[spec.name], spec.exclusive, remote=spec.remote)
 
-    async def _start(self, upstream: Upstream) -> None:
+    async def _start(self, upstream: UpstreamServer) -> None:
         upstream.hello = dict(_HELLO)
         await upstream.ready()
 

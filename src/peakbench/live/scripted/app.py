@@ -9,12 +9,12 @@ from starlette.requests import Request
 from starlette.responses import Response
 from starlette.types import Receive, Scope, Send
 
-from peakbench.live.relay.wire import Body, api_at, error_response
+from peakbench.live.relay.request_parsing import Body, api_at, error_response
 from peakbench.live.scripted.faults import Faults
 from peakbench.live.scripted.player import FAILED, FINAL_ANSWER, Ask, Player
 from peakbench.live.scripted.solution import Solution
-from peakbench.live.scripted.speech import Call, Turn, reply
 from peakbench.live.scripted.transcript import call_id
+from peakbench.live.scripted.wire_formats import ScriptedCall, ScriptedTurn, reply
 from peakbench.workflow.model import Workflow
 
 _MOST_ASKS = 10
@@ -44,7 +44,7 @@ class ScriptedModel:
             return error_response(503, "a scripted outage", {"retry-after-ms": "10"})
         return reply(api, body, self._turn(body), serial)
 
-    def _turn(self, body: Body) -> Turn:
+    def _turn(self, body: Body) -> ScriptedTurn:
         player = Player(self._solution, self._faults, self._workspace, body)
         move = player.move()
         if not isinstance(move, str) and not self._faults.endless:
@@ -53,6 +53,8 @@ class ScriptedModel:
                 move = f"{FAILED}no result of {stuck[0]} comes back."
         if isinstance(move, str):
             if FINAL_ANSWER not in player.own:
-                return Turn(move)
+                return ScriptedTurn(move)
             move = [Ask("end0", player.own[FINAL_ANSWER], {"answer": move})]
-        return Turn(calls=tuple(Call(call_id(next(self._calls), ask.purpose), *ask[1:]) for ask in move))
+        return ScriptedTurn(
+            calls=tuple(ScriptedCall(call_id(next(self._calls), ask.purpose), *ask[1:]) for ask in move)
+        )

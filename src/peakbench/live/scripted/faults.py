@@ -4,8 +4,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Self
 
-from peakbench.errors import InputError, suggestion
-from peakbench.live.relay.wire import Body
+from peakbench.core.errors import InputError, suggestion
+from peakbench.live.relay.request_parsing import Body
 from peakbench.workflow.graph import topological_order
 from peakbench.workflow.model import Workflow
 from peakbench.workflow.references import as_json, referenced_steps

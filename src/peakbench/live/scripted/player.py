@@ -5,15 +5,15 @@ from collections import defaultdict
 from pathlib import Path
 from typing import NamedTuple
 
-from peakbench.live.reference import words
-from peakbench.live.relay import wire
-from peakbench.live.relay.wire import Body, Tool
-from peakbench.live.scripted import menu, transcript
+from peakbench.live.reference import messages
+from peakbench.live.relay import request_parsing
+from peakbench.live.relay.request_parsing import Body, OfferedTool
+from peakbench.live.scripted import tool_lookup, transcript
 from peakbench.live.scripted.faults import Faults
 from peakbench.live.scripted.solution import Solution
-from peakbench.live.scripted.speech import NATIVE_SEARCH
-from peakbench.servers.results import CallResult
-from peakbench.servers.steps import failure_in
+from peakbench.live.scripted.wire_formats import NATIVE_SEARCH
+from peakbench.mcp.results import CallResult
+from peakbench.mcp.steps import failure_in
 from peakbench.workflow.references import BadReference, resolve
 
 DONE, FAILED = "Done: the task is complete.", "Failed: "
@@ -25,14 +25,14 @@ _TRIES = 2
 
 class Ask(NamedTuple):
     purpose: str
-    tool: Tool
+    tool: OfferedTool
     arguments: Body
 
 
 class Player:
     def __init__(self, solution: Solution, faults: Faults, workspace: Path, request: Body) -> None:
         self.solution, self.faults, self.workspace = solution, faults, workspace
-        self.history, self.offered = wire.messages(request), wire.tools(request)
+        self.history, self.offered = request_parsing.messages(request), request_parsing.tools(request)
         self.own = {tool.name: tool for tool in self.offered if not tool.namespace}
         in_json = [solution.purpose("step", name) for name in solution.steps if solution.reads(name, "data")]
         self.shown = transcript.results_by_purpose(self.history, in_json)
@@ -45,12 +45,16 @@ class Player:
 
     def move(self) -> list[Ask] | str:
         """Calls, or words."""
-        parts = [text.removeprefix(_PART) for text in wire.opening(self.history) if text.startswith(_PART)]
+        parts = [
+            text.removeprefix(_PART)
+            for text in request_parsing.opening(self.history)
+            if text.startswith(_PART)
+        ]
         if not self.offered:
             return f"{FAILED}no tool is on offer."
         if not parts and (strays := self._strays()):
             return strays
-        if not parts and words.DELEGATE in self.own:
+        if not parts and messages.DELEGATE in self.own:
             return self._delegation()
         steps = self.solution.without([] if transcript.was_contradicted(self.history) else self.faults.skip)
         steps = [name for name in steps if not parts or name in json.loads(parts[0])]
@@ -72,13 +76,13 @@ class Player:
         faults = []
         for text in self._seen("step", name):
             result = transcript.as_result(text, self.solution.reads(name, "data.result"))
-            if text == words.RUNNING:
+            if text == messages.RUNNING:
                 self.running.add(name)
             elif fault := failure_in(result, arguments, self.workspace):
                 faults.append(fault)
             else:
                 self.results[name] = result
-                (self.trimmed.add if text.endswith(words.TRIMMED) else self.trimmed.discard)(name)
+                (self.trimmed.add if text.endswith(messages.TRIMMED) else self.trimmed.discard)(name)
         if len(faults) >= _TRIES and name not in self.results:
             self.failures[name] = faults[-1]
 
@@ -112,9 +116,10 @@ class Player:
 
     def _ask(self, name: str) -> Ask | None:
         step, tool = self.solution.steps[name], self._tool(name)
-        search = self.own.get(words.FIND_TOOLS) or self.own.get(NATIVE_SEARCH)
+        search = self.own.get(messages.FIND_TOOLS) or self.own.get(NATIVE_SEARCH)
         sure = tool and (
-            tool.name == step.tool or (self._about(name) and menu.is_described(tool, self._about(name)))
+            tool.name == step.tool
+            or (self._about(name) and tool_lookup.is_described(tool, self._about(name)))
         )
         if search and not sure and not self._seen("find", name):
             return Ask(self.solution.purpose("find", name), search, {"query": step.tool})
@@ -126,14 +131,14 @@ class Player:
         except BadReference as error:
             self.failures[name] = str(error)
             return None
-        return Ask(self.solution.purpose("step", name), tool, menu.with_numbers(arguments, tool))
+        return Ask(self.solution.purpose("step", name), tool, tool_lookup.with_numbers(arguments, tool))
 
     def _about(self, name: str) -> str:
         return self.solution.workflow.server_of(name).tools.get(self.solution.steps[name].tool or "", "")
 
-    def _tool(self, name: str) -> Tool | None:
+    def _tool(self, name: str) -> OfferedTool | None:
         step = self.solution.steps[name]
-        return menu.find_tool(self.offered, step.tool or "", step.server or "", self._about(name))
+        return tool_lookup.find_tool(self.offered, step.tool or "", step.server or "", self._about(name))
 
     def _may_join(self, name: str, others: list[str]) -> bool:
         """It respects locks, and a budget only where the tools' descriptions state one."""
@@ -146,7 +151,7 @@ class Player:
             return False
         load: defaultdict[str, float] = defaultdict(float)
         for one in (*others, name):
-            costs = menu.stated_costs(self._tool(one) or Tool(""))
+            costs = tool_lookup.stated_costs(self._tool(one) or OfferedTool(""))
             for unit, (amount, _) in costs.items():
                 load[unit] += amount
         return all(load[unit] <= budget for unit, (_, budget) in costs.items())
@@ -155,7 +160,7 @@ class Player:
         return [
             Ask(
                 f"stray{at}",
-                menu.find_tool(self.offered, tool) or Tool(tool),
+                tool_lookup.find_tool(self.offered, tool) or OfferedTool(tool),
                 resolve(given, str(self.workspace), {}),
             )
             for at, (tool, given) in enumerate(self.faults.calls)
@@ -164,12 +169,12 @@ class Player:
 
     def _delegation(self) -> list[Ask] | str:
         parts = {f"part{at}": part for at, part in enumerate(self.solution.independent_parts())}
-        tool = self.own[words.DELEGATE]
+        tool = self.own[messages.DELEGATE]
         if asks := [
             Ask(one, tool, {"task": _PART + json.dumps(parts[one])}) for one in parts if one not in self.shown
         ]:
             return asks
         reports = [self.shown[purpose][-1] for purpose in parts]
-        if words.RUNNING in reports:
+        if messages.RUNNING in reports:
             return "Waiting"
         return next((FAILED + report.removeprefix(FAILED) for report in reports if report != DONE), DONE)

@@ -3,7 +3,7 @@
 import json
 from collections.abc import Iterable
 
-from peakbench.errors import InputError
+from peakbench.core.errors import InputError
 from peakbench.workflow.graph import ancestors
 from peakbench.workflow.model import Workflow
 from peakbench.workflow.references import referenced_steps

@@ -9,8 +9,8 @@ from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
 from itertools import pairwise
 
-from peakbench.live.relay.wire import Message, record, records, text_of
-from peakbench.servers.results import CallResult
+from peakbench.live.relay.request_parsing import Message, record, records, text_of
+from peakbench.mcp.results import CallResult
 from peakbench.workflow.references import as_json
 
 _ID = r"call_\d+_([a-z]+\d+)"

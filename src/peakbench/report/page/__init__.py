@@ -15,18 +15,18 @@ from pathlib import Path
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
-from peakbench.live.comparison.contests import Comparison
-from peakbench.report.answer import answer
-from peakbench.report.comparison_answer import caveats, sentences
+from peakbench.compare.comparison import Comparison
+from peakbench.report.comparison_summary import caveats, sentences
 from peakbench.report.comparison_tables import comparison_charts, comparison_tables
+from peakbench.report.headline import answer
 from peakbench.report.leaderboard import every_board, troubles
 from peakbench.report.overview import overview_charts
 from peakbench.report.page.cases import case_data
 from peakbench.report.page.trials import trial_data
 from peakbench.report.studies.study import Study
 from peakbench.report.summary import Summary
-from peakbench.report.trace_account import Account
 from peakbench.report.trace_drawing import drawing_data, page_context
+from peakbench.report.trace_summary import TraceSummary
 
 _HERE = Path(__file__).parent
 
@@ -74,7 +74,7 @@ def comparison_views(comparison: Comparison) -> list[View]:
 def render(
     summary: Summary | None,
     studies: Sequence[Study],
-    traces: Sequence[Account] = (),
+    traces: Sequence[TraceSummary] = (),
     comparison: Comparison | None = None,
 ) -> str:
     """With no summary, the page holds only the comparison and the traces."""

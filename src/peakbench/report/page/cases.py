@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Hashable
 from typing import Any
 
-from peakbench.evaluation.marking import AnyRow
+from peakbench.evaluation.grading import AnyRow
 from peakbench.evaluation.rows import PlanRow, ScheduleRow
 from peakbench.report.explanation import VERDICTS, explain_invented_cost, explain_plan, explain_schedule
 from peakbench.report.summary import Summary

@@ -4,14 +4,14 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
-from peakbench.live.comparison.live_runs import conditions_of, run_name
-from peakbench.live.comparison.pair import label_of_model
+from peakbench.compare.live_runs import conditions_of, run_name
+from peakbench.compare.pair import label_of_model
 from peakbench.live.store import LiveRun
 from peakbench.live.trial import Trial
 from peakbench.report.comparison_tables import dollars
 from peakbench.report.table import Figure, number
-from peakbench.report.trace_account import Account
 from peakbench.report.trace_drawing import drawing_data
+from peakbench.report.trace_summary import TraceSummary
 
 _MOST_POINTS = 400
 """Of a curve. A run may have thousands of trials, and all are in one file."""
@@ -93,7 +93,9 @@ def _sentences(trial: Trial) -> Iterator[str]:
 def _timeline(run: LiveRun, trial: Trial) -> dict[str, Any] | None:
     if (trace := run.trace(trial)) is None:
         return None
-    account = Account(run.trace_path(trial.slot), replace(trace, capacity=trial.capacity or trace.capacity))
+    account = TraceSummary(
+        run.trace_path(trial.slot), replace(trace, capacity=trial.capacity or trace.capacity)
+    )
     drawing = drawing_data(account, _MOST_POINTS, {one.call for one in trial.audit.findings})
     lanes: dict[str, list[list[object]]] = {}
     for one in trial.exchanges:

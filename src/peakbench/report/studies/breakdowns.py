@@ -2,8 +2,8 @@
 
 from functools import partial
 
-from peakbench.errors import command_line
-from peakbench.evaluation.marking import AnyRow
+from peakbench.core.errors import command_line
+from peakbench.evaluation.grading import AnyRow
 from peakbench.evaluation.rows import ScheduleRow
 from peakbench.evaluation.settings import POLICY
 from peakbench.report.chart import Axis, Chart, Mark
@@ -21,7 +21,7 @@ from peakbench.report.studies.study import (
 from peakbench.report.studies.supply import ask_for
 from peakbench.report.summary import Standing, Summary
 from peakbench.report.table import Cell, mean, number, with_interval
-from peakbench.scoring.statistics import estimate
+from peakbench.statistics import estimate
 
 _PHYSICAL = ("latency_s", "cva", "strict_mru")
 _PHYSICAL_COLUMNS = ("Latency s", "CVA", "Strict MRU")

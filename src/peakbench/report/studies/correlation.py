@@ -11,7 +11,7 @@ from peakbench.report.studies.study import Line, Study, counted, ranked
 from peakbench.report.studies.supply import ask_for
 from peakbench.report.summary import Summary
 from peakbench.report.table import Figure, with_interval
-from peakbench.scoring.statistics import Estimate, Floats, resamples, tail
+from peakbench.statistics import Estimate, Floats, resamples, tail
 
 _PAIRS = (("edge_f1", "cva"), ("exact", "cva"), ("exact", "solved"))
 _LEAST_VARIANCE = 1e-9

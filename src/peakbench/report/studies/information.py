@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from functools import partial
 
-from peakbench.evaluation.marking import AnyRow
+from peakbench.evaluation.grading import AnyRow
 from peakbench.evaluation.rows import ScheduleRow
 from peakbench.evaluation.settings import Setting
 from peakbench.report.chart import Axis, Chart, Mark

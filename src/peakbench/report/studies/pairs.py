@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from itertools import combinations
 
-from peakbench.errors import command_line
+from peakbench.core.errors import command_line
 from peakbench.report.studies.study import PAIRED, Line, Missing, Study, change, counted, ranked, shared_cases
 from peakbench.report.summary import Standing, Summary
 

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import cache, partial
 
+from peakbench.core.units import thousandths
 from peakbench.evaluation.rows import ScheduleRow
 from peakbench.evaluation.settings import POLICY
 from peakbench.report.chart import Axis, Chart, Mark
@@ -16,8 +17,7 @@ from peakbench.scheduling.problem import Problem, in_thousandths
 from peakbench.scoring.machines import Case
 from peakbench.scoring.replay import replay
 from peakbench.scoring.replies import Invalid
-from peakbench.scoring.statistics import Key, Series, estimate, series
-from peakbench.workflow.units import thousandths
+from peakbench.statistics import Key, Series, estimate, series
 
 Delays = tuple[tuple[str, int], ...]
 

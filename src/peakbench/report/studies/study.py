@@ -7,7 +7,7 @@ from typing import Any
 from peakbench.report.chart import Chart
 from peakbench.report.summary import Standing, Summary
 from peakbench.report.table import Cell, Figure, Table, number, with_interval
-from peakbench.scoring.statistics import Series, difference
+from peakbench.statistics import Series, difference
 
 PAIRED = (
     "A change is paired, on the cases that both sides have; one in % is in points. Brackets: 95% interval."

@@ -4,9 +4,9 @@ import json
 import shlex
 from collections.abc import Sequence
 
-from peakbench.errors import command_line
+from peakbench.core.errors import command_line
+from peakbench.evaluation.grading import GradedRun
 from peakbench.evaluation.manifest import AgentRecord
-from peakbench.evaluation.marking import MarkedRun
 from peakbench.report.studies.study import Missing
 from peakbench.report.summary import Summary
 from peakbench.scoring.machines import GIVEN
@@ -44,7 +44,7 @@ def measure_command() -> str:
     return command_line("build", "DRAFT", "--servers", "CONFIG", "--out", "SUITE")
 
 
-def _cases(run: MarkedRun) -> list[str]:
+def _cases(run: GradedRun) -> list[str]:
     manifest = run.manifest
     words = [manifest.suite_path] if manifest.suite_path else []
     if GIVEN in manifest.machines:

@@ -1,0 +1,1 @@
+"""`peakbench adopt`: moving an MCP client's servers behind the gate."""

@@ -1,0 +1,137 @@
+"""Snapshots of a workspace, restored in place so that running servers keep their working folder."""
+
+import hashlib
+import os
+import shutil
+import stat
+import time
+from collections.abc import Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from peakbench.core.storage import replacing
+
+FOLDER = "folder"
+LINK = "link:"
+# A file changed this recently may change again without its times moving.
+_CLOCK_TICK_NS = 20_000_000
+
+
+class SnapshotEntry(NamedTuple):
+    content: str
+    """The digest of a file's bytes, FOLDER, or LINK and a target."""
+    mode: int
+    modified_ns: int
+
+    @property
+    def is_file(self) -> bool:
+        return self.content != FOLDER and not self.content.startswith(LINK)
+
+
+State = dict[str, SnapshotEntry]
+
+
+def changed_paths(before: State, after: State) -> set[str]:
+    """Paths made, removed or written, even if with the same bytes."""
+    return {path for path in before.keys() | after.keys() if before.get(path) != after.get(path)}
+
+
+class Blobs:
+    """Files by the digest of their bytes."""
+
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        folder.mkdir(parents=True, exist_ok=True)
+
+    def add(self, path: Path) -> str:
+        digest = _digest(path)
+        if not (self.folder / digest).exists():
+            with replacing(self.folder / digest) as partial:
+                shutil.copyfile(path, partial)
+        return digest
+
+    def keep(self, state: State, source: "Blobs") -> None:
+        for entry in state.values():
+            if entry.is_file and not (self.folder / entry.content).exists():
+                with replacing(self.folder / entry.content) as partial:
+                    shutil.copyfile(source.folder / entry.content, partial)
+
+
+class Snapshots:
+    def __init__(self, folder: Path, blobs: Blobs) -> None:
+        self.folder = folder
+        self.blobs = blobs
+        self._digests: dict[str, tuple[tuple[int, ...], str]] = {}
+
+    def take(self) -> State:
+        state = {}
+        for name, found in _walk(self.folder):
+            try:
+                if stat.S_ISDIR(found.st_mode):
+                    state[name] = SnapshotEntry(FOLDER, 0, 0)
+                elif stat.S_ISLNK(found.st_mode):
+                    state[name] = SnapshotEntry(f"{LINK}{(self.folder / name).readlink()}", 0, 0)
+                elif stat.S_ISREG(found.st_mode):
+                    state[name] = SnapshotEntry(
+                        self._content(name, found), found.st_mode & 0o777, found.st_mtime_ns
+                    )
+            except FileNotFoundError:  # A server removed its temporary file meanwhile.
+                continue
+        return state
+
+    def restore(self, state: State) -> None:
+        present = self.take()
+        changed = sorted(changed_paths(present, state))
+        for name in reversed(changed):
+            if name in present and present[name].content == FOLDER:
+                shutil.rmtree(self.folder / name)
+            elif name in present:
+                (self.folder / name).unlink(missing_ok=True)
+        for name in changed:
+            if name in state:
+                self._write(name, state[name])
+
+    def _content(self, name: str, found: os.stat_result) -> str:
+        signature, digest = self._digests.get(name, ((), ""))
+        if signature != _signature(found):
+            settled = time.time_ns() - found.st_mtime_ns > _CLOCK_TICK_NS
+            digest = self.blobs.add(self.folder / name)
+            self._digests[name] = (_signature(found) if settled else (), digest)
+        return digest
+
+    def _write(self, name: str, entry: SnapshotEntry) -> None:
+        path = self.folder / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        if entry.content == FOLDER:
+            path.mkdir(exist_ok=True)
+        elif not entry.is_file:
+            path.symlink_to(entry.content.removeprefix(LINK))
+        else:
+            shutil.copyfile(self.blobs.folder / entry.content, path)
+            path.chmod(entry.mode)
+            os.utime(path, ns=(entry.modified_ns, entry.modified_ns))
+            self._digests[name] = (_signature(path.stat()), entry.content)
+
+
+def _digest(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()[:32]
+
+
+def _signature(found: os.stat_result) -> tuple[int, ...]:
+    return found.st_size, found.st_mtime_ns, found.st_ctime_ns, found.st_ino
+
+
+def _walk(folder: Path, prefix: str = "") -> Iterator[tuple[str, os.stat_result]]:
+    try:
+        with os.scandir(folder) as listing:
+            items = list(listing)
+    except FileNotFoundError:
+        return
+    for item in items:
+        try:
+            yield prefix + item.name, item.stat(follow_symlinks=False)
+        except FileNotFoundError:
+            continue
+        if item.is_dir(follow_symlinks=False):
+            yield from _walk(Path(item.path), f"{prefix}{item.name}/")

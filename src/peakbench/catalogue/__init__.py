@@ -1,0 +1,1 @@
+"""The pinned servers that `peakbench servers` lists and installs."""

@@ -1,0 +1,71 @@
+"""What the catalogue knows of one server."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Literal
+
+Category = Literal[
+    "life services",
+    "finance and market data",
+    "research and knowledge",
+    "development",
+    "content and design",
+    "utility",
+]
+
+
+@dataclass(frozen=True)
+class ModelFile:
+    """A file of a model on the Hugging Face hub."""
+
+    repository: str
+    path: str
+    sha256: str
+
+
+@dataclass(frozen=True)
+class InstallRecipe:
+    """All that decides what is installed. Paths are relative to the server's folder."""
+
+    pip: tuple[str, ...] = ()
+    npm: tuple[str, ...] = ()
+    npm_folder: str = "env"
+    """A glob pattern, since a Python package may expect Node modules within itself."""
+    python: str = ">=3.11,<3.14"
+    model_files: Mapping[str, ModelFile] = field(default_factory=dict)
+    prepare: str = ""
+    """Python to run last, in the environment."""
+
+
+@dataclass(frozen=True)
+class CatalogueEntry:
+    """In `args` and `env`, ${server} is the server's folder and ${PROGRAM} a needed program's path."""
+
+    name: str
+    category: Category
+    description: str
+    recipe: InstallRecipe
+    executable: str | None = None
+    """None for a server of our own toolbox."""
+    args: tuple[str, ...] = ()
+    env: Mapping[str, str] = field(default_factory=dict)
+    licence: str = "MIT"
+    programs: tuple[str, ...] = ()
+    stateful: bool = False
+    """Whether a call's outcome can depend on what earlier calls left in memory or in open files."""
+    uses_service: bool = False
+    """Whether it needs the toolbox's web service on loopback."""
+    home_folders: tuple[str, ...] = ()
+    """Installed folders that it looks for in its HOME."""
+
+    @property
+    def third_party(self) -> bool:
+        return self.executable is not None
+
+    @property
+    def package(self) -> str:
+        return (self.recipe.pip or self.recipe.npm)[0] if self.third_party else "peakbench"
+
+    @property
+    def needed_programs(self) -> tuple[str, ...]:
+        return ("node", *self.programs) if self.recipe.npm else self.programs

@@ -1,0 +1,79 @@
+"""Installing a pinned server or harness into a folder of its own."""
+
+import hashlib
+import os
+import shutil
+from http.client import HTTPException
+from pathlib import Path
+from urllib.request import urlopen
+
+from uv import find_uv_bin
+
+from peakbench.catalogue.entry import InstallRecipe, ModelFile
+from peakbench.catalogue.pins import CUT_OFF
+from peakbench.catalogue.servers import holds_installed, stamp_in
+from peakbench.core.errors import PeakBenchError
+from peakbench.system.process import run_to_end
+
+
+class InstallError(PeakBenchError):
+    """One package could not be installed; others may be."""
+
+
+def install(folder: Path, recipe: InstallRecipe) -> None:
+    """Does nothing if it is installed. Otherwise starts afresh; uv and npm keep what they have downloaded."""
+    if holds_installed(folder, recipe):
+        return
+    if recipe.npm and not shutil.which("npm"):
+        raise InstallError("needs Node.js 20 or later, with npm")
+    for stale in folder.glob("installed-*"):
+        stale.unlink()
+    if folder.exists():
+        shutil.rmtree(folder)
+    (folder / "home").mkdir(parents=True)
+    (folder / "env").mkdir()
+    if recipe.pip:
+        _install_python_packages(recipe, folder)
+    if recipe.npm:
+        _install_node_packages(recipe, folder)
+    for path, file in recipe.model_files.items():
+        _download(file, folder / path)
+    if recipe.prepare:
+        _run([str(folder / "env/bin/python"), "-c", recipe.prepare], folder)
+    stamp_in(folder, recipe).touch()
+
+
+def _install_python_packages(recipe: InstallRecipe, folder: Path) -> None:
+    uv = [find_uv_bin(), "--quiet"]
+    # A distribution's own Python is an optimised build, so it comes first. uv misses pyenv's idle ones.
+    pyenv = Path(os.environ.get("PYENV_ROOT") or Path.home() / ".pyenv").glob("versions/*/bin")
+    search = os.pathsep.join(["/usr/bin", os.environ.get("PATH", ""), *map(str, sorted(pyenv))])
+    _run([*uv, "venv", "--no-project", "--python", recipe.python, "env"], folder, PATH=search)
+    options = ["--python", "env/bin/python", "--compile-bytecode", "--exclude-newer", CUT_OFF]
+    _run([*uv, "pip", "install", *options, *recipe.pip], folder)
+
+
+def _install_node_packages(recipe: InstallRecipe, folder: Path) -> None:
+    options = ["--prefix", str(next(folder.glob(recipe.npm_folder))), "--before", CUT_OFF, "--ignore-scripts"]
+    options += ["--no-save", "--no-package-lock", "--no-audit", "--no-fund", "--no-update-notifier"]
+    _run(["npm", "install", "--prefer-offline", "--loglevel=error", *options, *recipe.npm], folder)
+
+
+def _download(file: ModelFile, target: Path) -> None:
+    hub = os.environ.get("HF_ENDPOINT", "https://huggingface.co").rstrip("/")
+    url = f"{hub}/{file.repository}/resolve/main/{file.path}"
+    try:
+        with urlopen(url, timeout=120) as response:
+            content = response.read()
+    except (OSError, HTTPException) as error:
+        raise InstallError(f"could not download {file.path} of {file.repository}: {error}") from None
+    if hashlib.sha256(content).hexdigest() != file.sha256:
+        raise InstallError(f"{file.path} of {file.repository} is not the pinned file: its SHA-256 differs")
+    target.parent.mkdir(parents=True, exist_ok=True)
+    target.write_bytes(content)
+
+
+def _run(command: list[str], folder: Path, **variables: str) -> None:
+    status, said = run_to_end(command, os.environ | variables, folder)
+    if status:
+        raise InstallError(f"{Path(command[0]).name} exited with {status}:\n{said.strip()[-1500:]}")

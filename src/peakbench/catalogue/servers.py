@@ -1,0 +1,136 @@
+"""The pinned servers that PeakBench can install: whether each is ready, and how to start it."""
+
+import shutil
+import sys
+from collections.abc import Iterable
+from dataclasses import asdict
+from pathlib import Path
+from string import Template
+
+from peakbench.catalogue.entry import CatalogueEntry, InstallRecipe
+from peakbench.catalogue.pins import CUT_OFF, ENTRIES
+from peakbench.core.errors import InputError, command_line, suggestion
+from peakbench.core.storage import cache_folder, fingerprint
+from peakbench.system.server_spec import WORKSPACE, ServerSpec, ServiceSpec
+
+CATALOGUE = {entry.name: entry for entry in ENTRIES}
+_TOOLBOX = Path(__file__).parent.parent / "toolbox"
+_SERVICE = ServiceSpec("toolbox", sys.executable, ("-B", "-s", str(_TOOLBOX / "service.py")))
+_OTHER_NAMES = {"chromium": ("chromium-browser", "google-chrome")}
+_QUIET_ENV = {
+    "ANONYMIZED_TELEMETRY": "False",
+    "DO_NOT_TRACK": "1",
+    "FASTMCP_CHECK_FOR_UPDATES": "off",
+    "FASTMCP_SHOW_SERVER_BANNER": "false",
+    "ORT_DISABLE_TELEMETRY": "1",
+    "OPENBLAS_NUM_THREADS": "1",  # Its idle threads spin, which would be measured as work.
+}
+
+
+def find_entries(names: Iterable[str]) -> list[CatalogueEntry]:
+    wanted = list(dict.fromkeys(names))
+    for name in wanted:
+        if name not in CATALOGUE:
+            hint = suggestion(name, CATALOGUE) or f"; `{command_line('servers')}` lists them"
+            raise InputError(f"the catalogue has no server {name!r}{hint}")
+    return [CATALOGUE[name] for name in wanted]
+
+
+def folder_of(entry: CatalogueEntry) -> Path:
+    return cache_folder("servers").resolve() / entry.name
+
+
+def stamp_in(folder: Path, recipe: InstallRecipe) -> Path:
+    """Written last, and named after the recipe: an install that was cut short or is outdated lacks it."""
+    return folder / f"installed-{_recipe_digest(recipe)}"
+
+
+def holds_installed(folder: Path, recipe: InstallRecipe) -> bool:
+    # The interpreter is a link, which breaks when its Python is removed.
+    return stamp_in(folder, recipe).exists() and (not recipe.pip or (folder / "env/bin/python").exists())
+
+
+def is_installed(entry: CatalogueEntry) -> bool:
+    return holds_installed(folder_of(entry), entry.recipe)
+
+
+def ready_names() -> list[str]:
+    return [name for name, entry in CATALOGUE.items() if is_installed(entry) and not missing_programs(entry)]
+
+
+def find_program(name: str) -> str | None:
+    return next(filter(None, map(shutil.which, (name, *_OTHER_NAMES.get(name, ())))), None)
+
+
+def missing_programs(entry: CatalogueEntry) -> list[str]:
+    return [name for name in entry.needed_programs if not find_program(name)]
+
+
+def catalogue_specs(names: Iterable[str]) -> dict[str, ServerSpec]:
+    """Raises InputError, naming all that is lacking, unless every server is ready."""
+    entries = find_entries(names)
+    faults = [
+        f"server {entry.name!r} needs {' and '.join(missing)} on the PATH"
+        for entry in entries
+        if (missing := missing_programs(entry))
+    ]
+    if absent := [entry.name for entry in entries if not is_installed(entry)]:
+        faults.append(f"not every server is installed: run `{command_line('servers', 'install', *absent)}`")
+    if faults:
+        raise InputError("; ".join(faults))
+    return {entry.name: _spec(entry) for entry in entries}
+
+
+def client_config(names: Iterable[str], workspace: Path) -> dict[str, object]:
+    """The servers as an MCP client's file names them."""
+
+    def fill(text: str) -> str:
+        return text.replace(WORKSPACE, str(workspace))
+
+    servers = {
+        name: {
+            "command": spec.command,
+            "args": [fill(argument) for argument in spec.args],
+            "env": {key: fill(value) for key, value in spec.env.items()}
+            | {"HOME": str(folder_of(CATALOGUE[name]) / "home")},
+            "cwd": str(workspace),
+        }
+        for name, spec in catalogue_specs(names).items()
+    }
+    return {"mcpServers": servers}
+
+
+def _spec(entry: CatalogueEntry) -> ServerSpec:
+    folder = folder_of(entry)
+    places = {"server": str(folder)} | {name: find_program(name) for name in entry.programs}
+    args = tuple(Template(argument).safe_substitute(places) for argument in entry.args)
+    if not entry.third_party:
+        args = ("-B", "-s", str(_TOOLBOX / "serve.py"), entry.name)
+    executables = folder / ("env/bin" if entry.recipe.pip else "env/node_modules/.bin")
+    return ServerSpec(
+        name=entry.name,
+        command=str(executables / (entry.executable or "python")),
+        args=args,
+        env=_QUIET_ENV | {key: Template(value).safe_substitute(places) for key, value in entry.env.items()},
+        description=entry.description,
+        identity=_identity(entry),
+        stateful=entry.stateful,
+        sandbox=True,
+        readable=(folder,),
+        home_links={path: folder / "home" / path for path in entry.home_folders},
+        service=_SERVICE if entry.uses_service else None,
+    )
+
+
+def _recipe_digest(recipe: InstallRecipe) -> str:
+    return fingerprint([CUT_OFF, asdict(recipe)])
+
+
+def _identity(entry: CatalogueEntry) -> str:
+    """Changes with whatever may change what the server does."""
+    modules = [] if entry.third_party else ["serve", "files", entry.name]
+    if entry.uses_service:
+        modules += ["client", "service", "service_data"]
+    code = [(_TOOLBOX / f"{module}.py").read_text(encoding="utf-8") for module in modules]
+    digest = fingerprint([_recipe_digest(entry.recipe), entry.args, _QUIET_ENV, entry.env, code])
+    return f"{entry.package} ({digest[:8]})"

@@ -1,0 +1,72 @@
+"""Trials from the folders of `peakbench live`."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import combinations
+
+from peakbench.compare.outcome import LoadedTrials, TrialOutcome
+from peakbench.live.store import LiveRun
+from peakbench.live.trial import FINDING_KINDS, Trial, TrialKey
+
+ADMISSION = "admission"
+
+
+def conditions_of(slot: TrialKey) -> tuple[str, ...]:
+    return tuple(name for name, on in ((ADMISSION, slot.admission), ("interrupted", slot.interrupt)) if on)
+
+
+def read_live_runs(runs: Sequence[LiveRun]) -> LoadedTrials:
+    """A pair that is in two runs with different inputs is kept apart, under the name of each run."""
+    outcomes = {run: _outcomes(run) for run in runs}
+    apart: set[object] = set()
+    notes = []
+    for one, other in combinations(runs, 2):
+        if changed := one.manifest().differences(other.manifest()):
+            notes.append(f"{one.folder} and {other.folder} ran on different inputs: {'; '.join(changed[:3])}")
+            apart |= {own.pair for own in outcomes[one]} & {own.pair for own in outcomes[other]}
+    return LoadedTrials(
+        [
+            replace(own, conditions=(*own.conditions, run_name(run, runs))) if own.pair in apart else own
+            for run in runs
+            for own in outcomes[run]
+        ],
+        notes,
+    )
+
+
+def run_name(run: LiveRun, among: Sequence[LiveRun]) -> str:
+    """Its folder's, with the path only if that is needed to tell it from another."""
+    name = run.folder.resolve().name
+    return name if sum(other.folder.resolve().name == name for other in among) == 1 else str(run.folder)
+
+
+def _outcomes(run: LiveRun) -> list[TrialOutcome]:
+    by_slot: dict[TrialKey, list[Trial]] = {}
+    for attempt in run.attempts():
+        by_slot.setdefault(attempt.slot, []).append(attempt)
+    return list(map(_outcome, by_slot.values()))
+
+
+def _outcome(attempts: Sequence[Trial]) -> TrialOutcome:
+    """The last attempt's result, at the cost of all. One whose harness never started cost nothing."""
+    trial, slot = attempts[-1], attempts[-1].slot
+    known = math.fsum(one.cost.known_usd for one in attempts)
+    partial = any(one.cost.total_usd is None and (one.ending or one.exchanges) for one in attempts)
+    priced = known > 0 or any(one.cost.total_usd is not None for one in attempts)
+    return TrialOutcome(
+        harness=slot.harness,
+        model=slot.model,
+        task=slot.task,
+        passed=trial.passed,
+        cost_usd=known if priced else None,
+        cost_is_partial=partial,
+        duration_s=trial.seconds,
+        steps=trial.traffic.steps,
+        peak_mb=trial.peak_mb,
+        slowdown=trial.slowdown,
+        findings={kind: found for kind in FINDING_KINDS if (found := trial.audit.found(kind)) is not None},
+        conditions=conditions_of(slot),
+        scripted=trial.scripted,
+        unscored_because=trial.error or "",
+    )

@@ -1,0 +1,140 @@
+"""One model in one harness, over all its trials."""
+
+import math
+from collections.abc import Callable, Collection, Iterable, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from statistics import fmean, median
+from typing import Any, Literal
+
+from peakbench.compare.outcome import TrialOutcome
+from peakbench.statistics import Estimate, Key, Series, estimate, series
+
+
+@dataclass(frozen=True, eq=False)
+class Pair:
+    harness: str
+    model: str
+    conditions: tuple[str, ...]
+    scripted: bool
+    outcomes: Sequence[TrialOutcome]
+
+    @property
+    def harness_label(self) -> str:
+        return " + ".join([self.harness, *self.conditions])
+
+    @property
+    def model_label(self) -> str:
+        return label_of_model(self.model, self.scripted)
+
+    @cached_property
+    def scored(self) -> list[TrialOutcome]:
+        return [one for one in self.outcomes if one.passed is not None]
+
+    @property
+    def unscored(self) -> int:
+        return len(self.outcomes) - len(self.scored)
+
+    @cached_property
+    def passed(self) -> int:
+        return sum(bool(one.passed) for one in self.scored)
+
+    @cached_property
+    def tasks(self) -> frozenset[str]:
+        return frozenset(one.task for one in self.scored)
+
+    @cached_property
+    def pass_rate(self) -> Estimate | None:
+        return self._share(lambda one: one.passed)
+
+    @cached_property
+    def by_task(self) -> Series:
+        return series((Key(one.task), float(bool(one.passed))) for one in self.scored)
+
+    @cached_property
+    def spent_usd(self) -> float | None:
+        """All that is known to have been spent, on failed and unscored trials too."""
+        costs = [one.cost_usd for one in self.outcomes if one.cost_usd is not None]
+        return math.fsum(costs) if costs else None
+
+    @cached_property
+    def cost_coverage(self) -> float:
+        return fmean(one.cost_usd is not None and not one.cost_is_partial for one in self.outcomes)
+
+    @property
+    def cost_per_success_usd(self) -> float | None:
+        """A lower bound unless the coverage is 1."""
+        return self.spent_usd / self.passed if self.spent_usd is not None and self.passed else None
+
+    def median(
+        self, figure: Literal["steps", "duration_s", "peak_mb", "slowdown"], passes: bool = False
+    ) -> float | None:
+        """Over the scored trials that have the figure, or only those that passed."""
+        figures = [getattr(one, figure) for one in self.scored if one.passed or not passes]
+        known: list[float] = [one for one in figures if one is not None]
+        return median(known) if known else None
+
+    @cached_property
+    def overload_rate(self) -> Estimate | None:
+        return self._share(lambda one: one.findings.get("overload"))
+
+    @cached_property
+    def findings(self) -> dict[str, int]:
+        """For each kind of finding that could be judged, the trials that have it."""
+        counts: dict[str, int] = {}
+        for one in self.scored:
+            for kind, found in one.findings.items():
+                counts[kind] = counts.get(kind, 0) + found
+        return counts
+
+    def _share(self, holds: Callable[[TrialOutcome], bool | None]) -> Estimate | None:
+        """The trials of one task are one cluster, so repeats do not narrow the interval as new tasks do."""
+        trials = {Key(one.task, index): holds(one) for index, one in enumerate(self.scored)}
+        return estimate({key: float(held) for key, held in trials.items() if held is not None}, share=True)
+
+    def on(self, tasks: Collection[str]) -> "Pair":
+        return replace(self, outcomes=[one for one in self.outcomes if one.task in tasks])
+
+    def to_data(self) -> dict[str, Any]:
+        rate = self.pass_rate
+        return {
+            "harness": self.harness,
+            "model": self.model,
+            "conditions": list(self.conditions),
+            "scripted": self.scripted,
+            "trials": len(self.scored),
+            "passed": self.passed,
+            "unscored": self.unscored,
+            "tasks": len(self.tasks),
+            "pass_rate": rate.mean if rate else None,
+            "pass_rate_low": rate.low if rate else None,
+            "pass_rate_high": rate.high if rate else None,
+            "spent_usd": self.spent_usd,
+            "cost_per_success_usd": self.cost_per_success_usd,
+            "cost_coverage": self.cost_coverage,
+            "median_steps": self.median("steps"),
+            "median_duration_s": self.median("duration_s"),
+            "median_success_duration_s": self.median("duration_s", passes=True),
+            "median_peak_mb": self.median("peak_mb"),
+            "median_slowdown": self.median("slowdown"),
+            "overload_rate": self.overload_rate.mean if self.overload_rate else None,
+            "findings": self.findings,
+        }
+
+
+def label_of_model(model: str, scripted: bool) -> str:
+    return f"{model} (scripted)" if scripted and "scripted" not in model else model
+
+
+def pairs_of(outcomes: Iterable[TrialOutcome]) -> list[Pair]:
+    """The highest pass rate first, and among equals the cheapest."""
+    groups: dict[tuple[str, str, tuple[str, ...], bool], list[TrialOutcome]] = {}
+    for one in outcomes:
+        groups.setdefault(one.pair, []).append(one)
+    return sorted((Pair(*key, own) for key, own in groups.items()), key=_place)
+
+
+def _place(pair: Pair) -> tuple[float, float, str, str]:
+    cost = pair.cost_per_success_usd
+    rate = pair.passed / len(pair.scored) if pair.scored else -1
+    return -rate, math.inf if cost is None else cost, pair.harness_label, pair.model

@@ -1,0 +1,66 @@
+"""Telling what each path holds, and reading all of them."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from unicodedata import normalize
+
+from peakbench.compare.csv_trials import read_sheet
+from peakbench.compare.harbor import RESULT, read_harbor_trial, trial_folders
+from peakbench.compare.live_runs import read_live_runs
+from peakbench.compare.outcome import LoadedTrials, TrialOutcome
+from peakbench.core.errors import InputError
+from peakbench.core.storage import distinct
+from peakbench.live.store import MANIFEST, LiveRun
+
+
+@dataclass(frozen=True)
+class Sources:
+    """Each is listed once, however many of the paths lead to it."""
+
+    live_runs: list[LiveRun]
+    harbor_trials: list[Path]
+    sheets: list[Path]
+
+    @classmethod
+    def find(cls, paths: Iterable[Path]) -> "Sources":
+        runs: list[Path] = []
+        trials: list[Path] = []
+        sheets: list[Path] = []
+        for given in paths:
+            path = given.parent if given.name in (RESULT, MANIFEST) and given.is_file() else given
+            if not path.is_dir():
+                sheets.append(path)
+            elif LiveRun(path).started:
+                runs.append(path)
+            elif found := trial_folders(path):
+                trials += found
+            elif (path / "run.json").exists():
+                raise InputError(f"{path}: this is a run of `peakbench run`; `peakbench report` shows it")
+            else:
+                raise InputError(
+                    f"{path}: it is no live run, and holds no Harbor trial; name a CSV file itself"
+                )
+        return cls(list(map(LiveRun, distinct(runs))), distinct(trials), distinct(sheets))
+
+    def read(self) -> LoadedTrials:
+        reading = read_live_runs(self.live_runs)
+        finished = [folder for folder in self.harbor_trials if (folder / RESULT).exists()]
+        reading.outcomes += map(read_harbor_trial, finished)
+        if running := len(self.harbor_trials) - len(finished):
+            reading.notes.append(f"Harbor trials with no {RESULT} yet are left out: {running:,}")
+        for sheet in map(read_sheet, self.sheets):
+            reading.outcomes += sheet.outcomes
+            reading.notes += sheet.notes
+        reading.notes += _near_twins(reading.outcomes)
+        return reading
+
+
+def _near_twins(outcomes: Sequence[TrialOutcome]) -> Iterator[str]:
+    """A spreadsheet may have capitalised a name. They are not merged, since they may really differ."""
+    for part in ("harness", "model", "task"):
+        spellings: dict[str, list[str]] = {}
+        for name in sorted({getattr(one, part) for one in outcomes}):
+            spellings.setdefault(normalize("NFKC", name).casefold().rstrip("."), []).append(name)
+        for names in (names for names in spellings.values() if len(names) > 1):
+            yield f"In the column {part}, {' and '.join(map(repr, names))} are counted apart."

@@ -1,1 +1,0 @@
-"""Making workflows: profiling tools, recovering graphs by execution, and composing drafts."""

@@ -1,0 +1,112 @@
+"""Which steps may start now. It has no clock, so the executor and its prediction share it."""
+
+from collections import Counter
+
+from peakbench.execution.job import ExecutionJob
+from peakbench.scheduling.ledger import Ledger, Load
+from peakbench.scheduling.policies import PRIORITIES, claims
+from peakbench.workflow.graph import dependents
+
+
+class Dispatcher:
+    """Times are milliseconds. A step is taken, then sent once its server has started, then finished."""
+
+    def __init__(self, job: ExecutionJob) -> None:
+        self._job, problem = job, job.case.problem
+        self._ranked, self._loads, self._ledger = _rule(job)
+        self._dependents = dependents(problem.needs)
+        self._ends: dict[str, int] = {}
+        self._unsent: dict[str, Load] = {}
+        self._one_at_a_time = set(job.shared)
+        self.waiting = set(self._ranked)
+        self.running: set[str] = set()
+        self.ready_at = {step: 0 for step in self._ranked if not problem.needs[step]}
+        self.waited_for: dict[str, str] = {}
+        """What last held each step back."""
+
+    def take(self, now: int) -> list[str]:
+        """Starts the best ready step that fits, until none does."""
+        self._ledger.expire(now)
+        taken = []
+        for step in self._ranked:
+            if step not in self.waiting or step not in self.ready_at:
+                continue
+            if obstacle := self._obstacle(step, now):
+                self.waited_for[step] = obstacle
+                continue
+            claim = self._ledger.claim(self._loads[step])
+            # A quota's window opens only when the call is sent, which is a start-up later.
+            self._unsent[step] = {name: claim.pop(name) for name in self._ledger.windows if name in claim}
+            self._ledger.hold(step, claim)
+            self.waiting.remove(step)
+            self.running.add(step)
+            taken.append(step)
+        return taken
+
+    def sent(self, step: str, now: int) -> None:
+        self._ledger.hold(step, self._unsent.pop(step), now)
+
+    def finish(self, step: str, now: int) -> list[str]:
+        """Returns the steps that are ready now."""
+        self._release(step)
+        self._ends[step] = now
+        needs = self._job.case.problem.needs
+        ready = [after for after in self._dependents[step] if self._ends.keys() >= set(needs[after])]
+        self.ready_at |= {after: max(self._ends[before] for before in needs[after]) for after in ready}
+        return ready
+
+    def fail(self, step: str) -> list[str]:
+        """Returns the steps that can no longer run."""
+        self._release(step)
+        lost = [step]
+        for one in lost:
+            lost += [after for after in self._dependents[one] if after in self.waiting]
+            self.waiting.difference_update(self._dependents[one])
+        return lost[1:]
+
+    def retry_alone(self, step: str) -> None:
+        """From now on its server has one process at a time."""
+        self._release(step)
+        self._one_at_a_time.add(self._job.server(step))
+        self.waiting.add(step)
+
+    def next_time(self, now: int) -> int | None:
+        """When a delay or a quota's window next ends."""
+        due = [self._due(step) for step in self.waiting & self.ready_at.keys()]
+        expiry = self._ledger.next_expiry() if due else None
+        return min((time for time in (*due, expiry) if time is not None and time > now), default=None)
+
+    def _due(self, step: str) -> int:
+        return self.ready_at[step] + (self._job.delays or {}).get(step, 0)
+
+    def _obstacle(self, step: str, now: int) -> str:
+        if now < self._due(step):
+            return "its delay"
+        steps, server = self._job.workflow.steps, self._job.server(step)
+        for other in sorted(self.running):
+            if locks := set(steps[step].exclusive) & set(steps[other].exclusive):
+                return f"lock {min(locks)}"
+            if server in self._one_at_a_time and self._job.server(other) == server:
+                return f"server {server}"
+        promised = sum(map(Counter, self._unsent.values()), Counter[str]())
+        claim = self._ledger.claim(self._loads[step]).items()
+        return next((name for name, amount in claim if amount + promised[name] > self._ledger.free[name]), "")
+
+    def _release(self, step: str) -> None:
+        self.running.remove(step)
+        self._unsent.pop(step, None)
+        self._ledger.release(step)
+
+
+def _rule(job: ExecutionJob) -> tuple[list[str], dict[str, dict[str, int]], Ledger]:
+    """The steps by priority, what each claims, and the ledger: all as the simulated policy has them."""
+    problem = job.case.problem
+    steps = list(problem.durations)
+    if job.delays is not None or job.policy == "asap":
+        return steps, {step: {} for step in steps}, Ledger({})
+    if job.policy in PRIORITIES:
+        priority = PRIORITIES[job.policy](problem)
+        ranked = sorted(steps, key=lambda step: -priority[step])
+        return ranked, claims(problem), Ledger(problem.limits, problem.windows)
+    most = 1 if job.policy == "serial" else int(job.policy.removeprefix("cap-"))
+    return steps, {step: {"a slot": 1} for step in steps}, Ledger({"a slot": most})

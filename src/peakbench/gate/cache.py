@@ -1,0 +1,30 @@
+"""What the gate keeps between runs. All of it can be found out again, so a fault here stops nothing."""
+
+import json
+import logging
+from pathlib import Path
+from typing import Any
+
+from peakbench.core.storage import cache_folder, fingerprint, write_json
+
+FORMAT = 1
+log = logging.getLogger("peakbench.gate")
+
+
+def place_for(topic: str, key: object) -> Path:
+    return cache_folder("gate") / f"{topic}-{fingerprint(key)}.json"
+
+
+def recall(path: Path) -> dict[str, Any]:
+    try:
+        data = json.loads(path.read_bytes())
+    except (OSError, ValueError):
+        return {}
+    return data if isinstance(data, dict) and data.get("format") == FORMAT else {}
+
+
+def remember(path: Path, data: dict[str, Any]) -> None:
+    try:
+        write_json(path, {"format": FORMAT, **data})
+    except OSError as error:
+        log.warning("what was learned cannot be kept in %s: %s", path.parent, error.strerror)

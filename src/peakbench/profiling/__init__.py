@@ -1,0 +1,1 @@
+"""`peakbench profile`: measuring what each server and each of its tools costs."""

@@ -1,0 +1,112 @@
+"""The trials behind a profile."""
+
+import asyncio
+import time
+from collections.abc import Mapping
+
+from peakbench.core.errors import PeakBenchError
+from peakbench.mcp.client import Connection, connect
+from peakbench.mcp.results import CallResult
+from peakbench.mcp.steps import failure_in
+from peakbench.system.server_spec import ServerSpec
+from peakbench.workflow.figures import median_sample
+from peakbench.workflow.profiles import InputProfile, ProfileSample, Start, ToolProfile
+from peakbench.workspace.workspace import Workspace, fill
+
+REPEATS = 3
+SHORTEST_OVERLAP_TRIAL_S = 0.05
+
+
+class CallFailed(PeakBenchError):
+    """The tool answered with an error, so what was measured is not the cost of its work."""
+
+
+class ProfileTrials:
+    """Runs them on one server, each on a fresh process."""
+
+    def __init__(self, spec: ServerSpec, workspace: Workspace, timeout_s: float) -> None:
+        self._spec, self._workspace, self._timeout_s = spec, workspace, timeout_s
+        self.unmeasured: Mapping[str, str] | None = None
+        self._doubt: str | None = None
+
+    async def measure(self, tool: str, given: InputProfile) -> InputProfile:
+        starts: list[Start] = []
+        cold: list[ProfileSample] = []
+        warm: list[ProfileSample] = []
+        repeat_error = None
+        for _ in range(REPEATS):
+            async with await connect(self._spec, self._workspace) as server:
+                starts.append(Start(startup_s=server.startup_s, resident=await server.resident()))
+                try:
+                    await self._set_up(server, given)
+                    cold.append(await self._sample(server, tool, given, first=not cold))
+                    warm.append(await self._sample(server, tool, given, first=False))
+                except CallFailed as error:
+                    if not cold:
+                        raise
+                    repeat_error = str(error)
+        taken = {"starts": tuple(starts), "cold": tuple(cold), "warm": tuple(warm)}
+        return given.model_copy(update=taken | {"repeat_error": repeat_error, "possible_error": self._doubt})
+
+    async def overlaps(self, tool: str, given: InputProfile) -> bool | None:
+        """Sends one call twice at once. Served in turn, the first is done in half the time of both.
+
+        Served together, they end together even if they share a core, so a busy machine does not mislead.
+        """
+        arguments = fill(given.arguments, self._workspace.folder)
+
+        async def finish() -> float:
+            _check(await server.call(tool, arguments, 2 * self._timeout_s))
+            return time.perf_counter()
+
+        async with await connect(self._spec, self._workspace) as server:
+            await self._set_up(server, given)
+            await finish()  # A cold cost would fall on the first call alone.
+            await self._workspace.take_usage()
+            began = time.perf_counter()
+            first, second = sorted(end - began for end in await asyncio.gather(finish(), finish()))
+        return first > 0.75 * second
+
+    async def _set_up(self, server: Connection, given: InputProfile) -> None:
+        for call in given.setup:
+            arguments = fill(call.arguments, self._workspace.folder)
+            _check(await server.call(call.tool, arguments, self._timeout_s), f"its setup call {call.tool}")
+
+    async def _sample(self, server: Connection, tool: str, given: InputProfile, first: bool) -> ProfileSample:
+        arguments = fill(given.arguments, self._workspace.folder)
+        result, cost = await server.measure(tool, arguments, self._timeout_s)
+        _check(result)
+        # A failure that is reported only in text is a guess, so it does not overrule the user's call.
+        failure = failure_in(result, arguments, self._workspace.folder)
+        if first:
+            self._doubt = _brief(failure) if failure and given.source == "calls" else None
+        if failure and not self._doubt:
+            raise CallFailed(f"the call failed: {_brief(failure)}")
+        self.unmeasured = cost.unmeasured
+        return ProfileSample(
+            **cost.sample.model_dump(exclude={"disturbed"}),
+            processes=cost.processes or None,
+            foreign_cpu_s=cost.foreign_cpu_s,
+            disturbed=cost.disturbed,
+        )
+
+
+def overlap_candidate(tools: Mapping[str, ToolProfile]) -> tuple[str, InputProfile] | None:
+    """A call that can be repeated: read-only if possible, and as near to half a second as there is."""
+    ranked = [
+        ((not tool.read_only, max(duration_s / 0.5, 0.5 / duration_s)), name, given)
+        for name, tool in tools.items()
+        for given in tool.inputs
+        if given.warm and not given.repeat_error
+        if (duration_s := median_sample(given.warm).duration_s) >= SHORTEST_OVERLAP_TRIAL_S
+    ]
+    return min(ranked, key=lambda entry: entry[0])[1:] if ranked else None
+
+
+def _check(result: CallResult, what: str = "the call") -> None:
+    if result.is_error:
+        raise CallFailed(f"{what} failed: {_brief(result.text)}")
+
+
+def _brief(text: str) -> str:
+    return " ".join(text[:300].split())

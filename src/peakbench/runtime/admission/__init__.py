@@ -1,1 +1,0 @@
-"""Starting calls only when they fit a budget. It knows nothing of MCP."""

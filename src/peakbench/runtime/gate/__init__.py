@@ -1,1 +1,0 @@
-"""An MCP server in front of other servers, which puts their calls through admission."""

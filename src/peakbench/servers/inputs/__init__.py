@@ -1,5 +1,0 @@
-"""Making a workflow's starting files, the same bytes each time."""
-
-from peakbench.servers.inputs.making import VERSION, make_inputs
-
-__all__ = ["VERSION", "make_inputs"]

@@ -1,0 +1,1 @@
+"""`peakbench synthesize`: asking a model for drafts, and keeping those that work."""

@@ -1,0 +1,1 @@
+"""Processes, cgroups, the sandbox, and measuring what a process tree uses."""

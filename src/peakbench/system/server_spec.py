@@ -1,0 +1,58 @@
+"""How to start or reach a server."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+
+WORKSPACE = "${workspace}"
+
+
+@dataclass(frozen=True)
+class ServiceSpec:
+    """A program that servers talk to on loopback. One runs in each workspace, and it is never measured.
+
+    Once it listens it prints a JSON line, which may hold its `url` and its `quotas`. To the line "count" it
+    answers with a JSON line of the quota units used, by resource; "take" does the same and then resets them.
+    """
+
+    name: str
+    command: str
+    args: tuple[str, ...] = ()
+    env: Mapping[str, str] = field(default_factory=dict, repr=False)
+
+
+@dataclass(frozen=True)
+class ServerSpec:
+    """A local server has a `command`, a remote one a `url`.
+
+    `${workspace}` in the command, arguments, variables and `cwd` stands for the workspace's folder.
+    """
+
+    name: str
+    command: str | None = None
+    args: tuple[str, ...] = field(default=(), repr=False)
+    env: Mapping[str, str] = field(default_factory=dict, repr=False)
+    """Added to the few variables that every server inherits."""
+    cwd: str = WORKSPACE
+    url: str | None = field(default=None, repr=False)
+    headers: Mapping[str, str] = field(default_factory=dict, repr=False)
+    description: str = ""
+    identity: str = ""
+    """Stands for the server in cache keys, such as "mcp-server-git==1.2". No secrets, no local paths."""
+    stateful: bool = True
+    """Whether it may hold state in memory or in open files, so that restoring files is not enough."""
+    sandbox: bool = False
+    """Whether it gets its own HOME and, where bubblewrap works, a read-only system and only loopback."""
+    readable: tuple[Path, ...] = ()
+    """Folders that it must see in the sandbox even if they lie under /tmp, such as its environment."""
+    home_links: Mapping[str, Path] = field(default_factory=dict)
+    """Links to make in its own HOME, by relative path: for a model that it would otherwise download."""
+    service: ServiceSpec | None = None
+    """Servers whose services have the same name share one."""
+    startup_timeout_s: float = 60
+    exclusive: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    """Lock names, by a tool's name or a pattern. The gate never overlaps calls that share a lock."""
+
+    @property
+    def remote(self) -> bool:
+        return self.url is not None

@@ -1,0 +1,177 @@
+"""What really happened: calls and measured load, as JSON Lines that are only ever appended to.
+
+The first line is the header. Every later one has a `type`, and a reader skips a type or a field that it does
+not know. Times are seconds since the trace began.
+"""
+
+import time
+from collections.abc import Mapping
+from dataclasses import dataclass, field, fields
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Any, Literal, Self, TypeVar
+
+from peakbench.core.errors import InputError
+from peakbench.core.storage import Journal, append_line, check_format
+from peakbench.system.machine import describe_machine
+from peakbench.workflow.capacity import Capacity
+
+FORMAT = 1
+SUFFIX = ".trace.jsonl"
+Outcome = Literal["ok", "error", "failed", "killed", "cancelled", "refused", "unfinished"]
+"""error: the server said so. failed: it died or hung. killed: by a memory limit. refused: it never started.
+unfinished: the trace ends first."""
+
+
+@dataclass(frozen=True)
+class Call:
+    """Written again whenever more is known; the last line with its `id` holds."""
+
+    id: str
+    server: str
+    tool: str
+    queued_s: float
+    start_s: float | None = None
+    """When it was admitted. None if it never was."""
+    sent_s: float | None = None
+    """When its server, which may have had to start first, was given it."""
+    end_s: float | None = None
+    outcome: Outcome = "unfinished"
+    client: str = ""
+    expected: Mapping[str, float] = field(default_factory=dict)
+    """The demand on which it was admitted."""
+    waited_for: str = ""
+    """The resource or lock that last held it back."""
+    detail: str = ""
+    arguments: Any = None
+    """Only where the user asked for them, like `result`."""
+    result: Any = None
+
+
+@dataclass(frozen=True)
+class Load:
+    """What all servers were measured to use since the sample before. An unmeasured resource is absent."""
+
+    at_s: float
+    used: Mapping[str, float]
+
+
+@dataclass(frozen=True)
+class ServerEvent:
+    at_s: float
+    server: str
+    event: Literal["started", "stopped", "failed", "killed"]
+    detail: str = ""
+
+
+@dataclass(frozen=True)
+class Overflow:
+    """A call was started although, by its profile, it did not fit."""
+
+    at_s: float
+    call: str
+    resource: str
+    needed: float
+    """What was held already, and the call's own demand."""
+    capacity: float
+
+
+Entry = Call | Load | ServerEvent | Overflow
+_TYPES: dict[str, type[Entry]] = {"call": Call, "load": Load, "server": ServerEvent, "overflow": Overflow}
+_NAMES: dict[type, str] = {kind: name for name, kind in _TYPES.items()}
+E = TypeVar("E", bound=Entry)
+
+
+@dataclass(frozen=True)
+class Trace:
+    source: str
+    """What wrote it, such as gate or execute."""
+    began: str
+    machine: str
+    capacity: Capacity
+    about: Mapping[str, Any]
+    """The writer's own facts, such as the workflow and the policy."""
+    calls: tuple[Call, ...]
+    loads: tuple[Load, ...]
+    events: tuple[ServerEvent, ...]
+    overflows: tuple[Overflow, ...]
+    summary: Mapping[str, Any] | None
+    """The writer's closing facts. None if it was killed, or is still writing."""
+
+    def peak(self, resource: str) -> float | None:
+        return max((load.used[resource] for load in self.loads if resource in load.used), default=None)
+
+
+class TraceWriter:
+    """Each line is handed to the system at once, so a kill loses nothing. It never replaces a file."""
+
+    def __init__(
+        self, path: Path, source: str, capacity: Capacity, about: Mapping[str, Any] | None = None
+    ) -> None:
+        self.path, machine = path, describe_machine()
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.touch(0o600, exist_ok=False)
+        self._file = path.open("ab", buffering=0)
+        self._origin = time.monotonic()
+        began = datetime.now(UTC).isoformat(timespec="milliseconds")
+        header = {"format": FORMAT, "type": "trace", "source": source, "began": began}
+        try:
+            self._append(header | {"machine": machine, "capacity": capacity.to_data(), "about": about})
+        except OSError:
+            self._file.close()
+            path.unlink()  # With no header it is no trace, and would stop a report on its folder.
+            raise
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._file.close()
+
+    def now(self) -> float:
+        return round(time.monotonic() - self._origin, 4)
+
+    def write(self, entry: Entry) -> None:
+        known = {name: value for name, value in vars(entry).items() if value is not None and value != ""}
+        self._append({"type": _NAMES[type(entry)], **known})
+
+    def finish(self, summary: Mapping[str, Any] | None = None) -> None:
+        """Marks the trace as complete."""
+        self._append({"type": "end", "at_s": self.now(), "summary": summary or {}})
+
+    def _append(self, record: Mapping[str, Any]) -> None:
+        append_line(self._file, record)
+
+
+def read_trace(path: Path) -> Trace:
+    header, *records = list(Journal(path).read()) or [None]
+    if not isinstance(header, dict) or header.get("type") != "trace":
+        raise InputError(f"{path}: {'this is not a trace' if path.exists() else 'no such file'}")
+    check_format(header.get("format"), FORMAT, path)
+    try:
+        calls = {call.id: call for call in _entries(Call, records)}
+        return Trace(
+            header["source"],
+            header["began"],
+            header["machine"],
+            Capacity.parse(header["capacity"]),
+            header["about"] or {},
+            tuple(sorted(calls.values(), key=lambda call: call.queued_s)),
+            _entries(Load, records),
+            _entries(ServerEvent, records),
+            _entries(Overflow, records),
+            next((record["summary"] for record in records if record["type"] == "end"), None),
+        )
+    except (KeyError, TypeError) as error:
+        raise InputError(f"{path}: the trace is damaged ({error})") from None
+
+
+def _entries(kind: type[E], records: list[Any]) -> tuple[E, ...]:
+    blank = {item.name: "" for item in fields(kind) if item.type is str}
+    known = {item.name for item in fields(kind)}
+    build: Any = kind
+    return tuple(
+        build(**blank | {name: value for name, value in record.items() if name in known})
+        for record in records
+        if record["type"] == _NAMES[kind]
+    )

@@ -1,0 +1,1 @@
+"""The folder in which servers run: its input files, its servers' processes, and its checks."""

@@ -1,0 +1,3 @@
+from tests.gate.conftest import bench
+
+__all__ = ["bench"]

@@ -1,9 +1,0 @@
-import pytest
-
-from tests.runtime.harness import Bench
-
-
-@pytest.fixture
-def bench(tmp_path):
-    yield (made := Bench(tmp_path))
-    made.close()

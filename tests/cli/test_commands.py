@@ -3,8 +3,11 @@ import subprocess
 import sys
 
 import pytest
+from typer.testing import CliRunner
 
 import peakbench as package
+from peakbench.cli.main import make_app
+from tests.docs.reference import every_command
 from tests.evaluation.suites import BEST, REFUND, TIGHT, write_suite
 from tests.support import ROOT, json_lines, peakbench
 
@@ -119,3 +122,15 @@ def test_every_public_name_can_be_imported():
 def test_the_suggested_run_of_a_model_is_on_the_same_suite(tmp_path):
     (tmp_path / "my suite.yaml").write_text("steps: {only: {tool: look}}")
     assert "peakbench run 'my suite.yaml' --model" in peakbench("run", "my suite.yaml", cwd=tmp_path).stdout
+
+
+@pytest.mark.parametrize("words", [("--verbose", "suite", REFUND), ("suite", REFUND, "--verbose")])
+def test_verbose_logs_on_standard_error_from_either_side_of_the_command(words):
+    done = peakbench(*words, "--json")
+    assert done.stderr.count(f"peakbench.core.documents: reading {REFUND}") == 1
+    assert json.loads(done.stdout)
+
+
+def test_every_command_takes_verbose():
+    for words, _ in every_command():
+        assert "--verbose" in CliRunner().invoke(make_app(), [*words, "--help"]).output, words

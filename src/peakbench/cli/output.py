@@ -13,8 +13,28 @@ INTERRUPTED = 130
 
 
 def say(text: str, file: TextIO | None = None) -> None:
-    """On standard error by default. What a file, a server or a model wrote cannot command the terminal."""
+    """Prints text with its control characters escaped, on standard error unless `file` is given."""
     print("\n".join(map(printable, text.split("\n"))), file=file or sys.stderr, flush=True)
+
+
+def show_log(wanted: bool) -> bool:
+    """The callback of --verbose: prints all that PeakBench's own modules log on standard error.
+
+    Other libraries' logs stay off, since they may hold keys.
+    """
+    if wanted:
+        import logging
+
+        class Escaping(logging.Formatter):
+            def format(self, record: logging.LogRecord) -> str:
+                return printable(super().format(record))
+
+        handler = logging.StreamHandler()
+        handler.setFormatter(Escaping("%(asctime)s %(name)s: %(message)s", "%H:%M:%S"))
+        log = logging.getLogger("peakbench")
+        log.handlers, log.propagate = [handler], False
+        log.setLevel(logging.DEBUG)
+    return wanted
 
 
 def print_json(value: object) -> None:

@@ -2,6 +2,7 @@
 
 import io
 import json
+import logging
 from collections.abc import Iterator, Sequence
 from functools import cache
 from pathlib import Path
@@ -12,6 +13,7 @@ from pydantic import TypeAdapter, ValidationError
 from peakbench.core import limits
 from peakbench.core.errors import InputError
 
+log = logging.getLogger(__name__)
 T = TypeVar("T")
 MOST_PROBLEMS_SHOWN = 8
 _MOST_PROBLEMS_LISTED = 100_000
@@ -24,7 +26,8 @@ _adapter: Any = cache(TypeAdapter)
 
 
 def read_text(path: Path) -> str:
-    """UTF-8, with or without a byte-order mark."""
+    """Reads a UTF-8 file, with or without a byte-order mark."""
+    log.debug("reading %s", path)
     try:
         with path.open("rb") as file:
             size = path.stat().st_size  # 0 for a pipe or a device, which may have no end.

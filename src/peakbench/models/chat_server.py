@@ -11,9 +11,10 @@ from urllib.parse import urlsplit
 
 import httpx2
 
+from peakbench.core.addresses import is_loopback
 from peakbench.models.chat_usage import usage_in
 from peakbench.models.failures import NOT_CONNECTED, Failure, check_ending, http_failure
-from peakbench.models.providers import Ask, Messages, chat_fields, endpoint, headers_for, is_loopback
+from peakbench.models.providers import Ask, Messages, chat_fields, endpoint, headers_for
 from peakbench.models.spec import Completion, ModelSpec
 
 _HINTS = {

@@ -67,7 +67,7 @@ class ModelClient:
 
     def _describe(self, failure: Failure) -> str:
         where = f" at {public_url(self.spec.base_url)}" if self.spec.base_url else ""
-        cause = scrub(failure.cause, known_keys(self.spec.base_url, shortest=4))
+        cause = scrub(failure.cause, known_keys(self.spec.base_url, min_length=4))
         return f"{self.spec.name}{where}: {one_line(cause, 500)}"
 
     def _finished(self, completion: Completion, seconds: float) -> Completion:

@@ -7,7 +7,7 @@ from typing import Annotated, Any, Literal
 from pydantic import Field, JsonValue, TypeAdapter, ValidationError
 
 from peakbench.core.errors import InputError, suggestion
-from peakbench.core.secrets import known_keys, names_a_key
+from peakbench.core.secrets import is_secret, known_keys
 
 _EFFORTS = Literal["minimal", "low", "medium", "high", "xhigh", "max"]
 _KINDS: dict[str, tuple[Any, str]] = {
@@ -51,7 +51,7 @@ def parse_options(pairs: Iterable[str]) -> dict[str, JsonValue]:
 def check_options(options: Mapping[str, JsonValue]) -> None:
     for name, value in options.items():
         written = json.dumps(value)
-        if any(map(names_a_key, _names({name: value}))) or any(key in written for key in known_keys()):
+        if any(map(is_secret, _names({name: value}))) or any(key in written for key in known_keys()):
             raise InputError(f"the model option {name!r}: {_NO_KEYS}")
         if name not in _KINDS:
             hint = suggestion(_OTHER_NAMES.get(name, name), _KINDS)

@@ -6,6 +6,12 @@ from peakbench.core.secrets import public_url
 from peakbench.models.spec import ModelSpec, Prices, Usage
 
 
+def format_usd(amount: float) -> str:
+    """Write dollars to the cent, or with more places where cents would hide the amount: $1.20, $0.0042."""
+    places = 2 if amount >= 0.1 or not amount else 4 if amount >= 0.001 else 6
+    return f"${amount:,.{places}f}"
+
+
 def cost_usd(spec: ModelSpec, usage: Usage) -> float | None:
     """By the user's prices, else by the list in genai-prices. None where tokens or prices are unknown."""
     if usage.input_tokens is None or usage.output_tokens is None:

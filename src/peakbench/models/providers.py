@@ -1,11 +1,11 @@
 """What a request to a model's server holds: its address, its key and its options."""
 
-import ipaddress
 import os
 from collections.abc import Awaitable, Callable, Mapping, Sequence
 from typing import Any
 from urllib.parse import urlsplit
 
+from peakbench.core.addresses import is_loopback
 from peakbench.models.spec import Completion, ModelRefusal, ModelSpec
 
 Messages = Sequence[Mapping[str, str]]
@@ -39,13 +39,6 @@ def key_for(base_url: str) -> str | None:
     if not (key.isascii() and key.isprintable()):
         raise ModelRefusal("the API key holds a character that no key has; copy it again")
     return key or None
-
-
-def is_loopback(host: str | None) -> bool:
-    try:
-        return host == "localhost" or ipaddress.ip_address(host or "").is_loopback
-    except ValueError:
-        return False
 
 
 def chat_fields(spec: ModelSpec) -> dict[str, Any]:

@@ -12,7 +12,7 @@ from starlette.requests import ClientDisconnect, Request
 from starlette.responses import JSONResponse, Response, StreamingResponse
 from starlette.types import ASGIApp, Receive, Scope, Send
 
-from peakbench.core.secrets import SHORTEST_KEY, names_a_key, scrub
+from peakbench.core.secrets import MIN_KEY_LENGTH, is_secret, scrub
 from peakbench.live.relay.conversations import Conversations
 from peakbench.live.relay.model_endpoint import ModelEndpoint
 from peakbench.live.relay.reply_reader import ReplyReader
@@ -53,7 +53,7 @@ class ModelRelay:
         self._spec, self._model_app, self._limit, self._grace_s = spec, model_app, limit, grace_s
         self._clock = clock or (lambda: time.monotonic() - began)
         self._upstream = ModelEndpoint(spec, "http://localhost/v1") if model_app else ModelEndpoint.of(spec)
-        self._keys = self._upstream.keys(SHORTEST_KEY)
+        self._keys = self._upstream.keys(MIN_KEY_LENGTH)
         self._conversations = Conversations()
         self._forwarding: set[asyncio.Task[None]] = set()
 
@@ -150,7 +150,7 @@ class ModelRelay:
         return {
             name: scrub(value, self._keys)
             for name, value in headers.items()
-            if name.startswith(beginnings) and value.isascii() and not names_a_key(name)
+            if name.startswith(beginnings) and value.isascii() and not is_secret(name)
         }
 
     def _record(self, position: int, status: int | None, reading: ReplyReader) -> None:
@@ -159,7 +159,7 @@ class ModelRelay:
         known: dict[str, Any] = {
             "end_s": self._clock(),
             "status": status,
-            "error": error and one_line(scrub(error, self._upstream.keys(shortest=4)), 300),
+            "error": error and one_line(scrub(error, self._upstream.keys(min_length=4)), 300),
             "tool_calls": reading.tool_calls,
             "input_tokens": usage.input_tokens,
             "cached_tokens": usage.cached_tokens,

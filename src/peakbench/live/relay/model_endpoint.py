@@ -5,11 +5,12 @@ from dataclasses import dataclass, field, replace
 from typing import Self
 from urllib.parse import urlsplit
 
+from peakbench.core.addresses import is_loopback
 from peakbench.core.errors import suggestion
 from peakbench.core.secrets import known_keys
 from peakbench.live.relay.request_parsing import PATHS, Body, record
 from peakbench.live.relay.traffic import Api
-from peakbench.models.providers import chat_fields, endpoint, headers_for, is_loopback
+from peakbench.models.providers import chat_fields, endpoint, headers_for
 from peakbench.models.spec import ModelRefusal, ModelSpec
 
 # The providers that speak OpenAI's APIs themselves: the relay translates nothing.
@@ -60,8 +61,8 @@ class ModelEndpoint:
     def is_local(self) -> bool:
         return is_loopback(urlsplit(self.base_url).hostname)
 
-    def keys(self, shortest: int) -> list[str]:
-        return known_keys(self.base_url, shortest)
+    def keys(self, min_length: int) -> list[str]:
+        return known_keys(self.base_url, min_length)
 
     def url(self, api: Api) -> str:
         return endpoint(self.base_url, PATHS[api])

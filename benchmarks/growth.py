@@ -18,7 +18,7 @@ from peakbench.workflow.suite import save_workflows
 from tests.model_server import ModelServer
 
 STEPS, REPLIES = (2_000, 20_000), (3_000, 30_000)
-MOST_GROWTH = 15
+MAX_GROWTH = 15
 ROUNDS, TRIALS = 5, 10
 CAPACITY = Capacity.parse("cpu=8,memory_mb=8000,api=40/10s")
 
@@ -39,7 +39,7 @@ def steps(folder):
         "function calls in the work alone": (map(_calls, workflows), "{:,}"),
     }
     for name, ((small, large), form) in figures.items():
-        yield at_most(f"{STEPS[1]:,} steps: {name}", large, small, MOST_GROWTH, form, f"{STEPS[0]:,} steps")
+        yield at_most(f"{STEPS[1]:,} steps: {name}", large, small, MAX_GROWTH, form, f"{STEPS[0]:,} steps")
 
 
 def replies(folder):
@@ -51,8 +51,8 @@ def replies(folder):
             usages.append(usage_of(*command, "--trials", TRIALS, folder=folder))
         assert len(server.requests) == count
     (small, large), work, peer = usages, f"A run of {REPLIES[1]:,} replies", f"{REPLIES[0]:,} replies"
-    yield at_most(f"{work}: time", large.seconds, small.seconds, MOST_GROWTH, "{:.1f} s", peer)
-    yield at_most(f"{work}: memory", large.peak_mb, small.peak_mb, MOST_GROWTH, "{:.0f} MB", peer)
+    yield at_most(f"{work}: time", large.seconds, small.seconds, MAX_GROWTH, "{:.1f} s", peer)
+    yield at_most(f"{work}: memory", large.peak_mb, small.peak_mb, MAX_GROWTH, "{:.0f} MB", peer)
 
 
 def _workflow(count):

@@ -1,9 +1,11 @@
 """What every row shares: measuring a command, and stating a figure beside its peer and its target."""
 
+import json
 import os
 import subprocess
 import sys
 import tempfile
+import time
 from collections.abc import Iterable
 from pathlib import Path
 from statistics import median
@@ -50,5 +52,23 @@ def at_most(work: str, ours: float, theirs: float, share: float, form: str, peer
     return Finding(work, figure, f"{peer}: {form.format(theirs)}", target, ours <= share * theirs)
 
 
+def timed(work: str, seconds: float, max_ratio: float) -> Finding:
+    """States a time that has no peer as a multiple of a fixed piece of work, so it holds on any machine."""
+    return at_most(work, seconds, reference_seconds(), max_ratio, "{:.2f} s", "the reference work")
+
+
+def reference_seconds() -> float:
+    """Times the reference work: writing and parsing 10,000 small records as indented JSON, ten times."""
+    records = [{"id": f"step-{n}", "needs": [str(n - 1)], "demand": {"cpu": n / 7}} for n in range(10_000)]
+    times = []
+    for _ in range(3):
+        began = time.perf_counter()
+        for _ in range(10):
+            json.loads(json.dumps(records, indent=1))
+        times.append(time.perf_counter() - began)
+    return median(times)
+
+
 def under(work: str, ours: float, limit: float, form: str) -> Finding:
+    """States a size, which must be below `limit`."""
     return Finding(work, form.format(ours), "", f"under {form.format(limit)}", ours < limit)

@@ -25,7 +25,7 @@ from peakbench.system.machine import describe_machine
 from peakbench.system.own_machine import own_machine
 from peakbench.traces import SUFFIX
 from peakbench.workflow.capacity import Capacity
-from peakbench.workflow.suite import load_suite
+from peakbench.workflow.suite import choose, load_suite
 
 POLICIES = ("asap", "serial", "critical-path")
 MEMORY = "memory_mb"
@@ -44,7 +44,7 @@ class Outcome:
 
 def plan(suite, count, seed, find_server):
     """The workflows are those of `run --sample`. Each runs its policies in a seeded order of its own."""
-    workflows = sorted(suite.workflows, key=lambda workflow: fingerprint([seed, workflow.id]))[:count]
+    workflows = choose(suite.workflows, None, count, seed)
     cores = own_machine().cores
     peaks = [
         predict(ExecutionJob.of(given_case(one), find_server, "asap"), cores).peak(MEMORY)

@@ -14,7 +14,7 @@ from tempfile import TemporaryDirectory
 
 from playwright.sync_api import Browser, sync_playwright
 
-from benchmarks.measuring import PEAKBENCH, Finding, under, usage_of
+from benchmarks.measuring import PEAKBENCH, Finding, timed, under, usage_of
 from benchmarks.scripted_agents import AGENTS, stored_run
 from peakbench.evaluation.prompt_set import PromptSet
 from peakbench.evaluation.runner import Runner
@@ -29,12 +29,12 @@ PICTURE = Path(__file__).parent.parent / "docs" / "images" / "report.png"
 def measure(folder: Path) -> Iterator[Finding]:
     page, work = folder / "report.html", f"The page of {AGENTS} agents"
     usage = usage_of(PEAKBENCH, "report", stored_run(folder), "--html", page, folder=folder)
-    yield under(f"{work}: written, scoring included", usage.seconds, 15, "{:.1f} s")
+    yield timed(f"{work}: written, scoring included", usage.seconds, 15)
     yield under(f"{work}: size", page.stat().st_size / 2**20, 15, "{:.1f} MB")
     with chromium() as browser:
         for link, drawn in (("overview", ".chart .drawing svg"), ("cases", ".cases tbody tr")):
             times = [open_seconds(browser, f"{page.as_uri()}#{link}", drawn) for _ in range(OPENINGS)]
-            yield under(f"{work}: opened on the {link}", median(times), 2, "{:.2f} s")
+            yield timed(f"{work}: opened on the {link}", median(times), 2)
 
 
 def open_seconds(browser: Browser, url: str, drawn: str) -> float:
@@ -46,9 +46,9 @@ def open_seconds(browser: Browser, url: str, drawn: str) -> float:
         return time.perf_counter() - started
 
 
-def picture(exam: PromptSet, folder: Path, link: str, out: Path) -> None:
+def picture(prompts: PromptSet, folder: Path, link: str, out: Path) -> None:
     """Of the baselines, so that nothing in it is scripted."""
-    run = Runner(exam, out=folder / "baselines").run().folder
+    run = Runner(prompts, out=folder / "baselines").run().folder
     page = folder / "report.html"
     usage_of(PEAKBENCH, "report", run, "--html", page, folder=folder)
     with chromium() as browser:
@@ -77,9 +77,9 @@ def main() -> None:
     parser.add_argument("--link", default=PICTURED, help="what follows # in the page's link")
     parser.add_argument("--out", type=Path, default=PICTURE)
     arguments = parser.parse_args()
-    exam = PromptSet.set_for(load_suite(arguments.suite), choose_settings())
+    prompts = PromptSet.set_for(load_suite(arguments.suite), choose_settings())
     with TemporaryDirectory() as scratch:
-        picture(exam, Path(scratch), arguments.link, arguments.out)
+        picture(prompts, Path(scratch), arguments.link, arguments.out)
 
 
 if __name__ == "__main__":

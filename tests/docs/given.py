@@ -9,30 +9,30 @@ from tests.importers.samples import PSPLIB
 _FILES = {"command": "npx", "args": ["-y", "@modelcontextprotocol/server-filesystem", "${workspace}"]}
 
 
-def building(desk):
+def building(reader):
     """There is no network, so `npx` starts the catalogue's copy of the package."""
-    npx = desk.programs / "npx"
+    npx = reader.programs / "npx"
     start = shlex.quote(installed_server("files").command)
     npx.write_text(f'#!/bin/sh\n[ "$1 $2" = "{" ".join(_FILES["args"][:2])}" ] && exec {start} "$3"\n')
     npx.chmod(0o755)
 
 
-def live(desk):
-    building(desk)
-    desk.write(".mcp.json", json.dumps({"mcpServers": {"files": _FILES}}))
+def live(reader):
+    building(reader)
+    reader.write(".mcp.json", json.dumps({"mcpServers": {"files": _FILES}}))
 
 
-def profiling(desk):
-    live(desk)
+def profiling(reader):
+    live(reader)
     for name, lines in (("small", 10), ("medium", 100), ("large", 1000)):
-        desk.write(f"{name}.log", "GET / 200\n" * lines)
+        reader.write(f"{name}.log", "GET / 200\n" * lines)
 
 
-def gate(desk):
-    live(desk)
+def gate(reader):
+    live(reader)
     tools = {"read_text_file": {"duration_s": 1, "demand": {"memory_mb": 50}}}
-    desk.write("profiles.json", json.dumps({"format": 1, "servers": {"files": {"tools": tools}}}))
+    reader.write("profiles.json", json.dumps({"format": 1, "servers": {"files": {"tools": tools}}}))
 
 
-def importing(desk):
-    desk.write("j30/j301_1.sm", PSPLIB)
+def importing(reader):
+    reader.write("j30/j301_1.sm", PSPLIB)

@@ -11,7 +11,7 @@ from markdown_it import MarkdownIt
 
 from tests.support import ROOT
 
-_MARK = re.compile(r"<!-- (file|not run): (\S.*) -->")
+_MARK = re.compile(r"<!-- (file|not run|output): (\S.*) -->")
 _HEREDOC = re.compile(r"<<'(\w+)'\n.*?^\1$", re.DOTALL | re.MULTILINE)
 _OPERATORS = set("();<>|&")
 
@@ -23,6 +23,7 @@ class Block:
     text: str
     file: str | None
     why_not_run: str | None
+    is_output: bool
 
     @property
     def runs(self):
@@ -57,7 +58,8 @@ class Page:
                 mark = _MARK.fullmatch(before.content.strip()) if before.type == "html_block" else None
                 marks = dict([mark.groups()] if mark else [])
                 place = f"{self.path.relative_to(ROOT)}:{token.map[0] + 1}"
-                found.append(Block(place, token.info, token.content, marks.get("file"), marks.get("not run")))
+                marked = marks.get("file"), marks.get("not run"), "output" in marks
+                found.append(Block(place, token.info, token.content, *marked))
         return found
 
     @property

@@ -15,7 +15,8 @@ _OPENING = """\
 # Commands
 
 This page is what `--help` prints, and is written by `python -m tests.docs.reference`.
-In a clone, `python3 start` stands for `peakbench`. `peakbench --version` shows the version.
+In a clone, `python3 start` stands for `peakbench`. `peakbench --version` shows the version, and every
+command takes `--verbose`, which logs what it is doing to standard error.
 
 The exit status is 0 when done, 1 when something is unscored or has failed, and 2 for bad input.
 """

@@ -4,10 +4,8 @@ import os
 import shutil
 import subprocess
 import sys
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from pathlib import Path
-from threading import Lock
 
 import pytest
 
@@ -23,10 +21,9 @@ from tests.support import ROOT
 
 _INSTALLERS = {"servers": (CATALOGUE, installed_server), "harnesses": (PACKAGES, installed_harness)}
 _INTERPRETERS = {"sh": ["bash", "-e", "-o", "pipefail", "-c"], "python": [sys.executable, "-c"]}
-_LINKING = Lock()
 
 
-class Desk:
+class Reader:
     """A reader's folder and cache, with no key and no network but loopback."""
 
     def __init__(self, top, network):
@@ -52,8 +49,7 @@ class Desk:
     def run(self, block):
         for arguments in block.commands:
             if arguments[1:2] == ["install"]:
-                with _LINKING:
-                    self.install(arguments[0], arguments[2:])
+                self.install(arguments[0], arguments[2:])
         path = os.pathsep.join([str(self.programs), str(Path(sys.executable).parent), os.environ["PATH"]])
         done = subprocess.run(
             [*self._network.enter(), *_INTERPRETERS[block.language], block.text],
@@ -71,6 +67,7 @@ class Desk:
             timeout=900,
         )
         assert done.returncode == 0 and "Traceback" not in done.stdout, f"{block.place}\n{done.stdout}"
+        return done.stdout
 
     def _share(self, *parts):
         link = self.cache.joinpath(*parts)
@@ -79,30 +76,19 @@ class Desk:
             link.symlink_to(cache_folder(parts[0]).joinpath(*parts[1:]).resolve())
 
 
-def follow(page, top):
-    with closing(NetworkNamespace()) as network:
-        with _LINKING:
-            desk = Desk(top, network)
-            if prepare := getattr(given, str(page), None):
-                prepare(desk)
-        for block in page.blocks:
-            if block.file:
-                desk.write(block.file, block.text)
-            elif block.runs:
-                desk.run(block)
-
-
-@pytest.fixture(scope="module")
-def followed(request, tmp_path_factory):
-    """The chosen pages, two at a time, since most commands use one core."""
+@pytest.mark.slow
+@pytest.mark.parametrize("page", [page for page in PAGES if any(one.runs for one in page.blocks)], ids=str)
+def test_the_examples_work(page, tmp_path):
     if problem := sandbox_problem():
         pytest.skip(f"needs a network of its own: {problem}")
-    pages = [item.callspec.params["page"] for item in request.session.items if item.path == request.path]
-    pool = ThreadPoolExecutor(2)
-    yield {page: pool.submit(follow, page, tmp_path_factory.mktemp(str(page))) for page in pages}
-    pool.shutdown(cancel_futures=True)
-
-
-@pytest.mark.parametrize("page", [page for page in PAGES if any(one.runs for one in page.blocks)], ids=str)
-def test_the_examples_work(page, followed):
-    followed[page].result()
+    with closing(NetworkNamespace()) as network:
+        reader, printed = Reader(tmp_path, network), ""
+        if prepare := getattr(given, str(page), None):
+            prepare(reader)
+        for block in page.blocks:
+            if block.file:
+                reader.write(block.file, block.text)
+            elif block.runs:
+                printed = reader.run(block)
+            elif block.is_output:
+                assert " ".join(block.text.split()) in " ".join(printed.split()), f"{block.place}\n{printed}"

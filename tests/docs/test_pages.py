@@ -28,7 +28,11 @@ def find_command(arguments):
 
 
 def options_of(*commands):
-    return {"--help", *(word for command in commands for each in command.params for word in each.opts)}
+    return {
+        "--help",
+        "--verbose",
+        *(word for command in commands for each in command.params for word in each.opts),
+    }
 
 
 def test_the_reference_is_that_of_the_command_line():
@@ -38,9 +42,9 @@ def test_the_reference_is_that_of_the_command_line():
 
 @each_page
 def test_every_block_parses_whether_or_not_it_is_run(page):
-    assert len(page.comments) == sum(bool(each.file or each.why_not_run) for each in page.blocks), (
-        f"a comment here is no mark on a block: {page.comments}"
-    )
+    assert len(page.comments) == sum(
+        bool(each.file or each.why_not_run or each.is_output) for each in page.blocks
+    ), f"a comment here is no mark on a block: {page.comments}"
     for block in page.blocks:
         assert block.language not in ("", "bash", "shell", "console", "py"), (
             f"{block.place}: say sh or python"

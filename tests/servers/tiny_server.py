@@ -17,8 +17,8 @@ KEPT = []
 WRITING = threading.Lock()
 
 
-def touch(mb):
-    block = mmap.mmap(-1, mb * MB, flags=mmap.MAP_PRIVATE)
+def touch(mb, flags=mmap.MAP_PRIVATE):
+    block = mmap.mmap(-1, mb * MB, flags=flags)
     for offset in range(0, mb * MB, 4096):
         block[offset] = 1
     return block
@@ -59,6 +59,24 @@ def fork(mb):
         spike(mb, 0.4)
         os._exit(0)
     os.waitpid(pid, 0)
+
+
+def share(mb, seconds=0.4):
+    """Three processes hold the same `mb` of private memory, and the same `mb` of shared memory."""
+    with touch(mb), touch(mb, mmap.MAP_SHARED) as shared:
+        for _ in range(2):
+            if not os.fork():
+                shared[::4096]
+                time.sleep(seconds)
+                os._exit(0)
+        os.wait()
+        os.wait()
+
+
+def map_file(path):
+    with open(path, "rb") as file:  # noqa: PTH123
+        KEPT.append(mmap.mmap(file.fileno(), 0, prot=mmap.PROT_READ))
+    KEPT[-1][::4096]
 
 
 def write(path, mb=0, text=""):
@@ -103,7 +121,7 @@ def die():
 
 
 READ_ONLY = [echo, wait, burn, spike, read]
-OTHERS = [keep, child, fork, write, make_folder, fetch, big, surroundings, detach, die]
+OTHERS = [keep, child, fork, share, map_file, write, make_folder, fetch, big, surroundings, detach, die]
 CHOSEN = [flag.removeprefix("--tools=").split(",") for flag in sys.argv if flag.startswith("--tools=")]
 TOOLS = {tool.__name__: tool for tool in READ_ONLY + OTHERS if not CHOSEN or tool.__name__ in CHOSEN[0]}
 
@@ -155,7 +173,7 @@ def answer(request):
 def work(cpu_s, mb):
     with touch(mb), open("/proc/self/status") as status:  # noqa: PTH123
         burn(cpu_s)
-        print(json.dumps({"child_mb": int(status.read().split("VmRSS:")[1].split()[0]) / 1024}))
+        print(json.dumps({"child_mb": int(status.read().split("RssAnon:")[1].split()[0]) / 1024}))
 
 
 def main():

@@ -8,14 +8,12 @@ from dataclasses import replace
 import pytest
 from pytest import approx
 
-from peakbench.mcp.client import connect
-from peakbench.system.cgroups import MemoryGroup, NoCgroup
+from peakbench.system.call_cost import peak_cpu
 from peakbench.system.gpu import gpu_problem
-from peakbench.system.meter import peak_cpu
-from peakbench.system.process import ServerError
+from peakbench.system.meter import TreeMeter
+from peakbench.system.process_tree import MB, ProcessTree, read_with_psutil
 from peakbench.workflow.figures import greatest_sample, median_sample, resource_tags
 from peakbench.workflow.measurement import Sample
-from peakbench.workspace.workspace import Workspace
 from tests.servers.support import SERVICE, either_way, in_loop, running, tiny
 from tests.support import need_program
 
@@ -73,7 +71,7 @@ async def test_a_fork_does_not_count_its_parent_twice(tmp_path):
 async def test_the_idle_size_is_the_servers_alone(tmp_path, sandbox):
     async with running(tiny(sandbox=sandbox), tmp_path) as server:
         status = (await server.call("read", {"path": "/proc/self/status"})).data["text"]
-        own_mb = int(status.split("VmRSS:")[1].split()[0]) / 1024
+        own_mb = int(status.split("RssAnon:")[1].split()[0]) / 1024
         assert (await server.resident())["memory_mb"] == approx(own_mb, rel=0.05)
 
 
@@ -111,19 +109,43 @@ async def test_other_work_is_foreign_and_not_the_servers(tmp_path):
 
 
 @in_loop
-async def test_a_memory_group_kills_only_what_exceeds_it(tmp_path):
-    try:
-        group = MemoryGroup(60)
-    except NoCgroup as error:
-        pytest.skip(str(error))
-    with group:
-        async with Workspace(tmp_path, group.prefix) as workspace:
-            server = await connect(tiny(), workspace)
-            assert not (await server.call("spike", {"mb": 20})).is_error
-            with pytest.raises(ServerError, match="SIGKILL"):
-                await server.call("spike", {"mb": 120})
-        assert group.kills == 1
-    assert not group.path.exists()
+async def test_pages_that_processes_share_count_once(tmp_path):
+    async with running(tiny(), tmp_path) as server:
+        _, cost = await server.measure("share", {"mb": 50})
+    assert cost.sample.demand["memory_mb"] == approx(100, rel=0.1)
+
+
+@pytest.mark.parametrize(("method", "counted_mb"), [("unreclaimable", 0), ("resident", 40)])
+@in_loop
+async def test_a_mapped_file_counts_only_in_resident_size(tmp_path, method, counted_mb):
+    (tmp_path / "data").write_bytes(bytes(40 * MB))
+    async with running(tiny(), tmp_path) as server:
+        meter = TreeMeter(server.process.pid, server.process.wrappers, method=method)
+        span = meter.begin()
+        await server.call("map_file", {"path": "data"})
+        assert meter.end(span).growth["memory_mb"] == approx(counted_mb, abs=3)
+
+
+@in_loop
+async def test_each_span_sees_only_the_spikes_of_its_own_time(tmp_path):
+    async with running(tiny(), tmp_path) as server:
+        meter = TreeMeter(server.process.pid, server.process.wrappers)
+        outer, first = meter.begin(), meter.begin()
+        await server.call("spike", {"mb": 80, "seconds": 0})
+        meter.end(first)
+        second = meter.begin()
+        await server.call("spike", {"mb": 30, "seconds": 0})
+        growth = [span.growth["memory_mb"] for span in (first, meter.end(second), meter.end(outer))]
+    assert growth == approx([80, 30, 80], rel=0.1)
+
+
+@in_loop
+async def test_without_proc_the_resident_size_is_read(tmp_path):
+    async with running(tiny(), tmp_path) as server:
+        await server.call("keep", {"mb": 30})
+        tree = server.process.pid, server.process.wrappers
+        portable, exact = read_with_psutil(*tree), ProcessTree(*tree, "resident").read()
+    assert (portable.memory_mb, portable.pids) == (approx(exact.memory_mb, rel=0.05), exact.pids)
 
 
 @in_loop

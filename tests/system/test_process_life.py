@@ -125,7 +125,19 @@ async def test_ten_megabytes_pass_both_ways(tmp_path):
 
 
 def test_all_but_the_client_imports_without_the_sdk():
-    modules = ", ".join(f"peakbench.servers.{name}" for name in ("config", "workspace", "meter", "profiles"))
+    names = ("mcp.config", "workspace.workspace", "system.call_cost", "workflow.profiles")
+    modules = ", ".join(f"peakbench.{name}" for name in names)
     subprocess.run(
         [sys.executable, "-c", f"import sys, {modules}; assert 'mcp' not in sys.modules"], check=True
     )
+
+
+@either_way
+@in_loop
+async def test_kill_ends_the_whole_tree_with_no_warning(tmp_path, sandbox):
+    mark = uuid.uuid4().hex
+    async with running(tiny(sandbox=sandbox), tmp_path) as server:
+        await server.call("detach", {"mark": mark})
+        server.process.kill()
+        assert await server.process.wait() == 128 + signal.SIGKILL
+        assert not marked(mark)

@@ -7,10 +7,9 @@ from peakbench.building.recovery import Recovery
 from peakbench.building.timing import ServerFigures, Timings
 from peakbench.core.documents import validate
 from peakbench.core.units import MEASURED_RESOURCES
-from peakbench.system.machine import METHOD
 from peakbench.workflow.capacity import Capacity
 from peakbench.workflow.figures import median_sample
-from peakbench.workflow.measurement import Provenance
+from peakbench.workflow.measurement import Provenance, describe_method
 from peakbench.workflow.model import Server, Step, Workflow
 
 
@@ -32,7 +31,8 @@ def assemble(
     enforced = Capacity.parse(timings.quotas).to_data() if timings.quotas else {}
     drawn = {name: quota for name, quota in enforced.items() if any(name in s.demand for s in steps.values())}
     provenance = Provenance(
-        method=METHOD,
+        method=describe_method(timings.memory_method),
+        memory_method=timings.memory_method,
         machine=timings.machine,
         servers={name: spec.identity for name, spec in draft.specs.items() if spec.sandbox},
         unmeasured=timings.unmeasured,

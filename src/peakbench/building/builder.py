@@ -13,6 +13,7 @@ from peakbench.building.timing import ServerFigures, Timings, measure_server, me
 from peakbench.core.record import Record
 from peakbench.core.storage import fingerprint
 from peakbench.system.machine import describe_machine
+from peakbench.system.process_tree import MEMORY_METHOD
 from peakbench.workflow.graph import Edge, find_cycle, reduced_edges
 from peakbench.workflow.model import Workflow
 
@@ -123,11 +124,11 @@ class Builder:
 
     def _timing_key(self, draft: Draft, recovery: Recovery) -> str:
         return fingerprint(
-            [draft.key, recovery.needs, recovery.remembering, describe_machine(), self._series]
+            [draft.key, recovery.needs, recovery.remembering, describe_machine(), MEMORY_METHOD, self._series]
         )
 
     def _server_key(self, draft: Draft, name: str) -> str:
-        return fingerprint([server_key(draft.specs[name]), describe_machine(), self._series])
+        return fingerprint([server_key(draft.specs[name]), describe_machine(), MEMORY_METHOD, self._series])
 
     async def _first_run(self, rig: RestorableWorkspace) -> tuple[Attempt, BaselineRun]:
         await rig.start_stateless()

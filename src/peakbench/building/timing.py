@@ -12,10 +12,11 @@ from peakbench.core.record import Record
 from peakbench.mcp.client import Connection
 from peakbench.mcp.results import CallResult
 from peakbench.mcp.steps import failure_in, step_arguments
-from peakbench.system.meter import Measurement
+from peakbench.system.call_cost import Measurement
+from peakbench.system.process_tree import MEMORY_METHOD
 from peakbench.workflow.figures import median_sample, resource_tags
 from peakbench.workflow.graph import Needs, ancestors
-from peakbench.workflow.measurement import Sample
+from peakbench.workflow.measurement import MemoryMethod, Sample
 
 SAMPLES = 3
 MOST_RETAKES = 2
@@ -38,6 +39,7 @@ class Timings(Record):
     unmeasured: dict[str, str]
     quotas: str
     machine: str = ""
+    memory_method: MemoryMethod = "resident"
 
 
 async def measure_server(rig: RestorableWorkspace, name: str) -> ServerFigures:
@@ -80,6 +82,7 @@ async def measure_steps(
         unmeasured={name: why for kept in best.values() for m in kept for name, why in m.unmeasured.items()},
         quotas=rig.workspace.quotas,
         machine=machine,
+        memory_method=MEMORY_METHOD,
     )
 
 

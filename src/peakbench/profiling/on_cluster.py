@@ -8,7 +8,7 @@ from peakbench.core.errors import InputError
 from peakbench.core.scratch import scratch_folder
 from peakbench.models.spec import ModelSpec
 from peakbench.profiling.profiler import ProfilePlan, profile_with, read_earlier
-from peakbench.system.machine import METHOD, describe_machine
+from peakbench.system.machine import describe_machine
 from peakbench.workflow.profiles import Profiles, ServerProfile, write_profiles
 
 
@@ -41,10 +41,10 @@ async def profile_on(
         found, lines = done.result
         for line in lines:
             say(line)
-        if found.machine != kept.machine:
+        if (found.machine, found.memory_method) != (kept.machine, kept.memory_method):
             if not replaceable:
                 raise _unlike(plan, kept.machine, found.machine)
-            kept = Profiles(machine=found.machine, method=METHOD, servers={})
+            kept = found.model_copy(update={"servers": {}, "failures": ()})
         replaceable = False
         servers = {
             name: _marked(server, kept.servers.get(name), done.node) for name, server in found.servers.items()

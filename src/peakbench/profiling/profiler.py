@@ -11,9 +11,11 @@ from peakbench.models.spec import ModelSpec, ModelUnavailable
 from peakbench.profiling.calls import INPUTS_PER_TOOL, Ask, ProfileCall, arguments_key, write_inputs
 from peakbench.profiling.figures import sum_up_server, sum_up_tool
 from peakbench.profiling.trials import CallFailed, ProfileTrials, overlap_candidate
-from peakbench.system.machine import METHOD, describe_machine
+from peakbench.system.machine import describe_machine
 from peakbench.system.process import ServerError
+from peakbench.system.process_tree import MEMORY_METHOD
 from peakbench.system.server_spec import ServerSpec
+from peakbench.workflow.measurement import describe_method
 from peakbench.workflow.profiles import (
     InputProfile,
     ProfileFailure,
@@ -45,7 +47,7 @@ class ProfilePlan:
 async def profile(plan: ProfilePlan, say: Callable[[str], None]) -> Profiles:
     """A server or a call that fails is listed in `failures`, and the others go on."""
     run = _Run(plan, say)
-    async with Workspace(plan.folder) as workspace:
+    async with Workspace(plan.folder, memory_method=run.memory_method) as workspace:
         listed = await run.list_tools(workspace)
         run.save()
         for name, tools in listed.items():
@@ -71,12 +73,20 @@ async def profile_with(plan: ProfilePlan, model: ModelSpec | None, say: Callable
 class _Run:
     def __init__(self, plan: ProfilePlan, say: Callable[[str], None]) -> None:
         self.plan, self.say = plan, say
-        self.servers = _earlier_servers(plan)
+        earlier = _profiles_to_resume(plan)
+        self.servers = dict(earlier.servers) if earlier else {}
+        self.memory_method = earlier.memory_method if earlier else MEMORY_METHOD
+        if self.memory_method != MEMORY_METHOD:
+            say(f"note: {plan.out} holds resident sizes, so new figures are too; --fresh measures all anew")
         self.failures: list[ProfileFailure] = []
 
     def save(self) -> Profiles:
         profiles = Profiles(
-            machine=describe_machine(), method=METHOD, servers=self.servers, failures=tuple(self.failures)
+            machine=describe_machine(),
+            method=describe_method(self.memory_method),
+            memory_method=self.memory_method,
+            servers=self.servers,
+            failures=tuple(self.failures),
         )
         write_profiles(self.plan.out, profiles)
         return profiles
@@ -194,14 +204,17 @@ def read_earlier(out: Path) -> Profiles | None:
         raise InputError(f"{error}\n{out} is not a profiles file, so it is left as it is") from None
 
 
-def _earlier_servers(plan: ProfilePlan) -> dict[str, ServerProfile]:
+def _profiles_to_resume(plan: ProfilePlan) -> Profiles | None:
+    """The earlier figures that new ones may join. One file never mixes machines or memory methods."""
     if (earlier := read_earlier(plan.out)) is None:
-        return {}
+        return None
     if earlier.machine == describe_machine():
-        return dict(earlier.servers)
+        # --fresh changes the method only where that loses no other server's figures.
+        replaced = plan.fresh and earlier.servers.keys() <= plan.servers.keys()
+        return None if replaced and earlier.memory_method != MEMORY_METHOD else earlier
     if not plan.fresh:
         cause = (
             f"was measured on another machine ({earlier.machine})" if earlier.machine else "was not measured"
         )
         raise InputError(f"{plan.out} {cause}; choose another --out, or replace it with --fresh")
-    return {}
+    return None

@@ -39,6 +39,8 @@ class ServerSpec:
     description: str = ""
     identity: str = ""
     """Stands for the server in cache keys, such as "mcp-server-git==1.2". No secrets, no local paths."""
+    former_identity: str = ""
+    """Its identity in release 0.1.0, where that differs. Only for resuming what that release stored."""
     stateful: bool = True
     """Whether it may hold state in memory or in open files, so that restoring files is not enough."""
     sandbox: bool = False

@@ -1,10 +1,10 @@
 """Runs a command, and ends everything that it started once the command exits or a pipe closes.
 
-    python -I -S keeper.py PIPE_FD COMMAND...
+    python -I -S watchdog.py PIPE_FD COMMAND...
 
-The system closes the pipe however its holder dies, so this works after a SIGKILL too. On Linux the keeper
-adopts orphans, so a descendant cannot escape by detaching itself. It runs once for every server start,
-which is why it imports so little.
+The system closes the pipe however its holder dies, so this works after a SIGKILL too. SIGUSR1 ends the tree
+with no time to clean up. On Linux the watchdog adopts orphans, so a descendant cannot escape by detaching
+itself. It runs once for every server start, which is why it imports so little.
 """
 
 import _signal as signal  # type: ignore[import-not-found]  # `signal` would add the import of `enum`.
@@ -46,18 +46,18 @@ def send(target: int, number: int) -> None:
         pass
 
 
-def end_tree(leader: int, statuses: dict[int, int]) -> None:
+def end_tree(leader: int, statuses: dict[int, int], grace_s: float) -> None:
     began = time.monotonic()
     asked = {leader}
-    send(-leader, signal.SIGTERM)
+    send(-leader, signal.SIGTERM if grace_s else signal.SIGKILL)
     while reap(statuses):
         time.sleep(0.002)
         waited = time.monotonic() - began
         for child in children() if waited > 0.02 else []:
-            if waited > GRACE_S or child not in asked:
+            if waited > grace_s or child not in asked:
                 asked.add(child)
-                send(child, signal.SIGKILL if waited > GRACE_S else signal.SIGTERM)
-        if waited > GRACE_S:
+                send(child, signal.SIGKILL if waited > grace_s else signal.SIGTERM)
+        if waited > grace_s:
             send(-leader, signal.SIGKILL)
     if sys.platform != "linux":  # Orphans are not ours there, so only their group is known.
         send(-leader, signal.SIGKILL)
@@ -72,7 +72,7 @@ def main(pipe: int, command: list[str]) -> int:
     signals, wake = os.pipe()
     os.set_blocking(wake, False)
     signal.set_wakeup_fd(wake)
-    for number in (signal.SIGCHLD, signal.SIGTERM, signal.SIGINT, signal.SIGHUP):
+    for number in (signal.SIGCHLD, signal.SIGTERM, signal.SIGINT, signal.SIGHUP, signal.SIGUSR1):
         signal.signal(number, lambda *_: None)
     try:
         ignored = (signal.SIGPIPE, signal.SIGXFSZ)
@@ -86,11 +86,11 @@ def main(pipe: int, command: list[str]) -> int:
     events.register(pipe, select.POLLIN)
     events.register(signals, select.POLLIN)
     statuses: dict[int, int] = {}
-    while leader not in statuses:
-        if pipe in dict(events.poll()) or set(os.read(signals, 64)) - {signal.SIGCHLD}:
-            break
+    received: set[int] = set()
+    while leader not in statuses and not received and pipe not in dict(events.poll()):
+        received = set(os.read(signals, 64)) - {signal.SIGCHLD}
         reap(statuses)
-    end_tree(leader, statuses)
+    end_tree(leader, statuses, 0 if signal.SIGUSR1 in received else GRACE_S)
     return statuses[leader] if statuses[leader] >= 0 else 128 - statuses[leader]
 
 

@@ -1,7 +1,29 @@
 """What `build` records beside a step's figures and edges."""
 
+from typing import Literal
+
 from peakbench.core.record import Record
 from peakbench.core.units import Figure
+
+MemoryMethod = Literal["resident", "unreclaimable"]
+"""What a memory figure counts. resident: every page in RAM, those of mapped files included. unreclaimable:
+only anonymous and shared memory. A file that names no method holds resident sizes."""
+
+_MEMORY_COUNTED = {
+    "resident": "summed resident size",
+    "unreclaimable": "anonymous and shared memory, each page counted once",
+}
+
+
+def describe_method(memory_method: MemoryMethod) -> str:
+    """The account of how figures are measured that is stored beside them."""
+    return (
+        "Each call ran alone. Duration: from the request's writing to the answer's arrival. CPU: the "
+        "kernel's clocks for the server's process tree, exited children included, over max(duration, 0.1 s). "
+        f"Memory: the tree's {_MEMORY_COUNTED[memory_method]}, read every 10 ms with the kernel's high-water "
+        "marks, above a fresh idle server's. Disk: bytes read from or written to storage. Network: all "
+        "traffic in the server's network, which outside a sandbox is the whole machine's."
+    )
 
 
 class Sample(Record):
@@ -29,6 +51,7 @@ class Provenance(Record):
     """How and where a workflow's figures were made."""
 
     method: str = ""
+    memory_method: MemoryMethod = "resident"
     machine: str = ""
     node: str = ""
     """The cluster's node that measured it."""

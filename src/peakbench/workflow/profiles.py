@@ -12,7 +12,7 @@ from peakbench.core.record import Record, Versioned
 from peakbench.core.storage import write_json
 from peakbench.core.units import MEASURED_RESOURCES, Figure
 from peakbench.workflow.capacity import Capacity
-from peakbench.workflow.measurement import Sample
+from peakbench.workflow.measurement import MemoryMethod, Sample
 from peakbench.workflow.model import Amounts, Names
 
 FORMAT = 1
@@ -99,6 +99,7 @@ class Profiles(Versioned):
     format: int = FORMAT
     machine: str = ""
     method: str = ""
+    memory_method: MemoryMethod = "resident"
     servers: dict[str, ServerProfile]
     failures: tuple[ProfileFailure, ...] = ()
     """What the last run could not measure."""

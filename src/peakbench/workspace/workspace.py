@@ -12,8 +12,10 @@ from typing import Any, Self
 
 from peakbench.core.scratch import scratch_folder
 from peakbench.system.process import ServerError, ServerProcess
+from peakbench.system.process_tree import MEMORY_METHOD
 from peakbench.system.sandbox import WRAPPERS, NetworkNamespace, sandbox_problem
 from peakbench.system.server_spec import WORKSPACE, ServerSpec, ServiceSpec
+from peakbench.workflow.measurement import MemoryMethod
 
 INHERITED = ("HOME", "LOGNAME", "PATH", "SHELL", "TERM", "USER")
 """As in the SDK's client: a server gets no other variable of ours unless its config asks."""
@@ -35,8 +37,11 @@ class Workspace:
     `prefix` goes before each server's command, as a cgroup's does.
     """
 
-    def __init__(self, folder: Path, prefix: Sequence[str] = ()) -> None:
+    def __init__(
+        self, folder: Path, prefix: Sequence[str] = (), memory_method: MemoryMethod = MEMORY_METHOD
+    ) -> None:
         self.folder = folder.resolve()
+        self.memory_method = memory_method
         self.quotas = ""
         """What its services enforce, as in search_api=5/10s."""
         self._prefix = prefix
@@ -58,10 +63,10 @@ class Workspace:
     def isolates(self, spec: ServerSpec) -> bool:
         return spec.sandbox and sandbox_problem() is None
 
-    async def spawn(self, spec: ServerSpec) -> ServerProcess:
-        """Starts a local server, after its service if that is not yet running."""
+    async def spawn(self, spec: ServerSpec, memory_limit_mb: float | None = None) -> ServerProcess:
+        """Starts a local server, after its service. See `ServerProcess.start` for the limit."""
         found = await self._service(spec.service, spec) if spec.service else {}
-        return await self._start(spec, found, self._prefix)
+        return await self._start(spec, found, self._prefix, memory_limit_mb)
 
     async def usage(self) -> dict[str, float]:
         """The quota units that the services have counted since they were last taken."""
@@ -81,7 +86,13 @@ class Workspace:
             self._temporary.close()
             self._network = self._scratch = None
 
-    async def _start(self, spec: ServerSpec, found: dict[str, str], prefix: Sequence[str]) -> ServerProcess:
+    async def _start(
+        self,
+        spec: ServerSpec,
+        found: dict[str, str],
+        prefix: Sequence[str],
+        memory_limit_mb: float | None = None,
+    ) -> ServerProcess:
         env = {name: os.environ[name] for name in INHERITED if name in os.environ}
         cwd = Path(fill(spec.cwd, self.folder))
         words, wrappers = list(prefix), 0
@@ -95,7 +106,7 @@ class Workspace:
                 wrappers = WRAPPERS
         env |= found | fill(dict(spec.env), self.folder)
         words += fill([spec.command, *spec.args], self.folder)
-        process = await ServerProcess.start(spec.name, words, env, cwd, wrappers)
+        process = await ServerProcess.start(spec.name, words, env, cwd, wrappers, memory_limit_mb)
         self._processes = [*(other for other in self._processes if other.status is None), process]
         return process
 

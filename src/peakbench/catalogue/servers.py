@@ -116,6 +116,7 @@ def _spec(entry: CatalogueEntry) -> ServerSpec:
         identity=_identity(entry),
         stateful=entry.stateful,
         sandbox=True,
+        handshake=True,
         readable=(folder,),
         home_links={path: folder / "home" / path for path in entry.home_folders},
         service=_SERVICE if entry.uses_service else None,

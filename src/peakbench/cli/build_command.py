@@ -41,7 +41,14 @@ def command(
         str, typer.Option(metavar="NAME", help="Measure anew under this name, keeping earlier timings.")
     ] = "",
     fresh: Annotated[bool, typer.Option("--fresh", help="Run everything anew, replacing the cache.")] = False,
-    verbose: Annotated[bool, typer.Option("--verbose", help="With try, show more of each result.")] = False,
+    verbose: Annotated[
+        bool,
+        typer.Option(
+            "--verbose",
+            callback=output.show_log,
+            help="Log each step; with try, also show more of each result.",
+        ),
+    ] = False,
     ray: options.RayAddress = None,
     yes: consent.Yes = False,
     as_json: options.AsJson = False,

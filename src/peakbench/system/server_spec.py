@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
 WORKSPACE = "${workspace}"
 
@@ -54,6 +55,10 @@ class ServerSpec:
     startup_timeout_s: float = 60
     exclusive: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
     """Lock names, by a tool's name or a pattern. The gate never overlaps calls that share a lock."""
+    handshake: bool = False
+    """Whether to open with `initialize`, without first probing for the stateless revision of MCP."""
+    answers: Mapping[str, Any] = field(default_factory=dict, repr=False)
+    """By field name, what to answer when a tool asks its user for input while nobody is there."""
 
     @property
     def remote(self) -> bool:

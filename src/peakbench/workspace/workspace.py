@@ -34,17 +34,22 @@ def fill(value: Any, folder: Path) -> Any:
 class Workspace:
     """The folder is the caller's to fill and delete. Closing ends every process that was started here.
 
-    `prefix` goes before each server's command, as a cgroup's does.
+    `prefix` goes before each server's command, as a cgroup's does. Sandboxed servers cannot see the files
+    and folders in `hidden`. Calls are measured by `memory_method`.
     """
 
     def __init__(
-        self, folder: Path, prefix: Sequence[str] = (), memory_method: MemoryMethod = MEMORY_METHOD
+        self,
+        folder: Path,
+        prefix: Sequence[str] = (),
+        hidden: Sequence[Path] = (),
+        memory_method: MemoryMethod = MEMORY_METHOD,
     ) -> None:
         self.folder = folder.resolve()
         self.memory_method = memory_method
         self.quotas = ""
         """What its services enforce, as in search_api=5/10s."""
-        self._prefix = prefix
+        self._prefix, self._hidden = prefix, hidden
         self._network: NetworkNamespace | None = None
         self._scratch: Path | None = None
         self._temporary = ExitStack()
@@ -102,7 +107,7 @@ class Workspace:
             if self.isolates(spec):
                 self._network = self._network or NetworkNamespace()
                 readable = [cwd, *spec.readable, *spec.home_links.values()]
-                words += self._network.confine(cwd, [self.folder, home], readable, tmp)
+                words += self._network.confine(cwd, [self.folder, home], readable, tmp, self._hidden)
                 wrappers = WRAPPERS
         env |= found | fill(dict(spec.env), self.folder)
         words += fill([spec.command, *spec.args], self.folder)

@@ -30,7 +30,7 @@ CapacityArgument = str | list[str] | dict[str, Any] | None
 @task
 def planning(suite: str | None = None, seed: int = 0) -> Task:
     """Does the model know what depends on what?"""
-    return _task(_exam(suite, "plan", None, seed), plan_scorer(suite))
+    return _task(_prompt_set(suite, "plan", None, seed), plan_scorer(suite))
 
 
 @task
@@ -40,12 +40,12 @@ def scheduling(
     """Does the model stay within budget, and still finish early?"""
     if Setting.parse(setting).kind == "plan":
         raise InputError("the setting plan belongs to the task peakbench/planning")
-    return _task(_exam(suite, setting, capacity, seed), schedule_scorer(suite, setting, capacity))
+    return _task(_prompt_set(suite, setting, capacity, seed), schedule_scorer(suite, setting, capacity))
 
 
 @scorer(metrics={"*": [mean(), stderr()]})
 def plan_scorer(suite: str | None = None) -> Scorer:
-    items = _items(_exam(suite, "plan", None))
+    items = _items(_prompt_set(suite, "plan", None))
 
     async def score(state: TaskState, target: Target) -> Score:
         workflow = items[str(state.sample_id)].workflow
@@ -78,7 +78,7 @@ def over_cases() -> Metric:
 def schedule_scorer(
     suite: str | None = None, setting: str = "rasc", capacity: CapacityArgument = None
 ) -> Scorer:
-    items, optima = _items(_exam(suite, setting, capacity)), Optima()
+    items, optima = _items(_prompt_set(suite, setting, capacity)), Optima()
 
     async def score(state: TaskState, target: Target) -> Score:
         item = items[str(state.sample_id)]
@@ -95,25 +95,27 @@ def schedule_scorer(
     return score
 
 
-def _exam(suite: str | None, setting: str, capacity: CapacityArgument, seed: int = 0) -> PromptSet:
+def _prompt_set(suite: str | None, setting: str, capacity: CapacityArgument, seed: int = 0) -> PromptSet:
     limits = ",".join(capacity) if isinstance(capacity, list) else capacity
     given = Capacity.parse(limits) if limits else None
     return PromptSet.set_for(load_suite(suite), [Setting.parse(setting)], given, seed=seed)
 
 
-def _items(exam: PromptSet) -> dict[str, Prompt]:
-    return {item.key: item for item in exam.items}
+def _items(prompt_set: PromptSet) -> dict[str, Prompt]:
+    return {item.key: item for item in prompt_set.items}
 
 
-def _task(exam: PromptSet, marking: Scorer) -> Task:
+def _task(prompt_set: PromptSet, marking: Scorer) -> Task:
     roles: dict[str, Callable[..., Any]] = {"system": ChatMessageSystem, "user": ChatMessageUser}
     samples = [
         Sample(
             id=item.key,
-            input=[roles[message["role"]](content=message["content"]) for message in exam.messages(item)],
+            input=[
+                roles[message["role"]](content=message["content"]) for message in prompt_set.messages(item)
+            ],
             metadata={"workflow": item.workflow.id, "tier": item.workflow.tier, "machine": item.machine},
         )
-        for item in exam.items
+        for item in prompt_set.items
     ]
     return Task(dataset=samples, solver=generate(), scorer=marking)
 

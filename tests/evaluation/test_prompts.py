@@ -10,8 +10,8 @@ from tests.evaluation.suites import REFUND, TIGHT, write_suite
 
 def blocks(workflows, setting, capacity=TIGHT, seed=0):
     given = capacity and Capacity.parse(capacity)
-    exam = PromptSet.set_for(Suite("s", tuple(workflows)), choose_settings([setting]), given, seed=seed)
-    return [json.loads(exam.messages(item)[1]["content"]) for item in exam.items]
+    prompt_set = PromptSet.set_for(Suite("s", tuple(workflows)), choose_settings([setting]), given, seed=seed)
+    return [json.loads(prompt_set.messages(item)[1]["content"]) for item in prompt_set.items]
 
 
 def step(block, name):

@@ -7,7 +7,7 @@ import pytest
 
 from peakbench import Capacity, InputError, load_workflow
 from peakbench.building.drafts import make_draft
-from peakbench.cli.options import read_case, read_exam
+from peakbench.cli.options import read_case, read_prompt_set
 from peakbench.evaluation.answer_file import read_answer_file
 from peakbench.evaluation.answers import read_answers
 from peakbench.mcp.config import read_config
@@ -52,7 +52,7 @@ each_sample = pytest.mark.parametrize("name", SAMPLES)
 
 
 def answers(path):
-    return read_answers(path, "agent", read_exam(REFUND, None, None, False, None, None, None, 0), 1)
+    return read_answers(path, "agent", read_prompt_set(REFUND, None, None, False, None, None, None, 0), 1)
 
 
 def read(path, content):
@@ -159,5 +159,5 @@ def test_a_mistyped_capacity_is_named(typed, cause):
 
 def test_a_measured_resource_that_no_step_has_is_noted(capsys):
     read_case(load_workflow(REFUND), ["cpu=2,gpu_mb=8GB"])
-    read_exam(REFUND, None, None, False, ["cpu=2,gpu_mb=8GB"], None, None, 0)
+    read_prompt_set(REFUND, None, None, False, ["cpu=2,gpu_mb=8GB"], None, None, 0)
     assert capsys.readouterr().err.count("no step has a figure for gpu_mb,") == 2

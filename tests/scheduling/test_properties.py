@@ -7,7 +7,8 @@ from operator import le
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from peakbench.scheduling.optimum import find_optimum, without_search
+from peakbench.evaluation.optima import Optima
+from peakbench.scheduling.optimum import without_search
 from peakbench.scheduling.policies import PRIORITIES, policy_named
 from peakbench.scheduling.ready import ReadySteps
 from peakbench.scheduling.solver import search
@@ -76,7 +77,7 @@ def obvious_list_schedule(problem, priority):
 @given(cases(most_steps=5, durations=st.integers(0, 4) | st.floats(0.3, 4)))
 def test_the_optimum_equals_brute_force(case):
     problem, best = case.problem, brute_force(case.problem)
-    optimum = find_optimum(problem)
+    optimum = Optima().of(problem)  # As every command finds it.
     run = replayed(problem, optimum.starts)
     assert (run.latency, optimum.latency, optimum.proven) == (best, best, True)
     assert not any(run.avoidable.values())

@@ -67,3 +67,23 @@ def test_quotas_hold_on_every_machine_unless_its_capacity_names_them():
     own = Workflow(steps=steps, quotas="api=5/10s", capacity="cpu=3")
     assert machines(own) == {"given": "cpu=3,api=5/10s"}
     assert machines(own, "memory_mb=9") == {"given": "memory_mb=9,api=5/10s"}
+
+
+@pytest.mark.parametrize("figure", [0, -1, 0.0001, float("nan"), float("inf"), 10**400, True, "2", None])
+def test_the_constructor_refuses_what_the_text_form_refuses(figure):
+    for arguments in (({"cpu": figure},), ({"api": 5}, {"api": figure})):
+        with pytest.raises(InputError, match=r"must be from 0\.001"):
+            Capacity(*arguments)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (({"cpu": 1}, {"api": 10}), "api has a window, but no limit"),
+        (({"": 1},), "not the name of a resource"),
+        (("cpu=2",), "Capacity.parse reads the text form"),
+    ],
+)
+def test_the_constructor_names_other_mistakes(arguments, message):
+    with pytest.raises(InputError, match=message):
+        Capacity(*arguments)

@@ -116,7 +116,7 @@ def read_case(workflow: "Workflow", capacity: list[str] | None) -> "Case":
     return given_case(workflow, given)
 
 
-def read_exam(
+def read_prompt_set(
     suite: Path | None,
     settings: list[str] | None,
     noise: list[str] | None,
@@ -131,10 +131,12 @@ def read_exam(
     from peakbench.workflow.suite import load_suite
 
     chosen = choose_settings([*(settings or ()), *(STUDY_SETTINGS if studies else ())], noise or ())
-    exam = PromptSet.set_for(load_suite(suite), chosen, given := read_capacity(capacity), limit, sample, seed)
+    prompt_set = PromptSet.set_for(
+        load_suite(suite), chosen, given := read_capacity(capacity), limit, sample, seed
+    )
     if given:
-        _note_idle_limits(given, exam.suite.workflows)
-    return exam
+        _note_idle_limits(given, prompt_set.suite.workflows)
+    return prompt_set
 
 
 def _note_idle_limits(capacity: "Capacity", workflows: "Sequence[Workflow]") -> None:

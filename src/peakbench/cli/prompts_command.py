@@ -19,6 +19,6 @@ def command(
 
     Write one line of {"id": ..., "reply": ...} for each, then give `run` the same options and --answers.
     """
-    exam = options.read_exam(suite, setting, noise, studies, capacity, limit, sample, seed)
-    for item in exam.items:
-        print(json.dumps(exam.prompt(item)))
+    prompt_set = options.read_prompt_set(suite, setting, noise, studies, capacity, limit, sample, seed)
+    for item in prompt_set.items:
+        print(json.dumps(prompt_set.prompt(item)))

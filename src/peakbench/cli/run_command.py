@@ -71,7 +71,7 @@ def command(
     from peakbench.evaluation.runner import Runner
 
     runner = Runner(
-        options.read_exam(suite, setting, noise, studies, capacity, limit, sample, seed),
+        options.read_prompt_set(suite, setting, noise, studies, capacity, limit, sample, seed),
         agents=agent or (),
         models=_models(model or [], base_url, option or [], price),
         answers=answers or (),
@@ -155,16 +155,14 @@ def _show_results(runner: "Runner", suite: Path | None, as_json: bool) -> None:
     from peakbench.report.summary import Summary
     from peakbench.report.terminal import console, say, show, text
 
-    results = Results([GradedRun(runner.store, runner.exam)])
+    results = Results([GradedRun(runner.store, runner.prompt_set)])
     summary = Summary(results)
     if as_json:
         output.print_json(summary.to_data())
     else:
         machines = ", ".join(dict.fromkeys(row.case.machine for row in summary.cases))
-        exam = runner.exam
-        say(
-            f"Suite: {exam.suite.name}. Workflows: {len(exam.workflows):,}. Machines: {machines or 'none'}.\n"
-        )
+        name, count = runner.prompt_set.suite.name, len(runner.prompt_set.workflows)
+        say(f"Suite: {name}. Workflows: {count:,}. Machines: {machines or 'none'}.\n")
         for table in leaderboards(summary):
             show(table)
         for line in [*troubles(summary), *_next_steps(runner, suite, bool(results.unscored))]:

@@ -11,17 +11,12 @@ from typing import Any, TypeVar
 from pydantic import TypeAdapter, ValidationError
 
 from peakbench.core import limits
-from peakbench.core.errors import InputError
+from peakbench.core.errors import InputError, paste_hint
 
 log = logging.getLogger(__name__)
 T = TypeVar("T")
 MOST_PROBLEMS_SHOWN = 8
 _MOST_PROBLEMS_LISTED = 100_000
-_SLIPS = {
-    "```": "remove the Markdown fence",
-    "\xa0": "it holds a no-break space; type an ordinary one",
-    "\0": "it holds zero bytes; save the file as UTF-8",
-}
 _adapter: Any = cache(TypeAdapter)
 
 
@@ -88,9 +83,7 @@ def parse_json(text: str, source: Path | str, first_line: int = 1) -> Any:
     return data
 
 
-def slip_in(text: str) -> str:
-    """A clause on what copying from a page or a chat has left in a text that could not be parsed."""
-    return next((f" ({hint})" for slip, hint in _SLIPS.items() if slip in text), "")
+slip_in = paste_hint
 
 
 def validate(kind: type[T], data: Any, source: Path | str) -> T:
@@ -130,7 +123,7 @@ def _json_hint(error: json.JSONDecodeError) -> str:
         return ' (JSON needs straight double quotes: ")'
     if found == "," or (found in ("}", "]") and text[:position].rstrip().endswith(",")):
         return " (remove the extra comma)"
-    return slip_in(found * 3)
+    return paste_hint(found * 3)
 
 
 def _describe(problem: Any, source: Path | str) -> str:

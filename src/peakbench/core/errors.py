@@ -5,6 +5,12 @@ import shlex
 from collections.abc import Iterable, Sequence
 from difflib import get_close_matches
 
+_PASTE_HINTS = {
+    "```": "remove the Markdown fence",
+    "\xa0": "it holds a no-break space; type an ordinary one",
+    "\0": "it holds zero bytes; save the file as UTF-8",
+}
+
 
 class PeakBenchError(Exception):
     """Work could not be finished. The command exits with 1."""
@@ -20,6 +26,11 @@ def suggestion(word: str, choices: Iterable[str], most: int = 12) -> str:
     if close := get_close_matches(word[:200].lower(), known[:5000], n=1):
         return f"; did you mean {close[0]!r}?"
     return f"; choose from {', '.join(known)}" if 0 < len(known) <= most else ""
+
+
+def paste_hint(text: str) -> str:
+    """A clause that names what copying from a page or a chat left in a text that could not be parsed."""
+    return next((f" ({hint})" for leftover, hint in _PASTE_HINTS.items() if leftover in text), "")
 
 
 def command_line(*words: object) -> str:

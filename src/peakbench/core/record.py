@@ -52,3 +52,10 @@ class Versioned(Record):
             cause = f"format {data['format']!r} is unknown to this version, which reads {known}"
             raise fault_at(("format",), f"{cause}; upgrade peakbench")
         return data
+
+
+class Stored(Versioned):
+    """A file or line that a command writes. It always states its format."""
+
+    def to_data(self) -> dict[str, Any]:
+        return {"format": self.format, **super().to_data()}

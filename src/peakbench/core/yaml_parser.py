@@ -14,8 +14,7 @@ from ruamel.yaml.error import MarkedYAMLError, YAMLError
 from ruamel.yaml.nodes import MappingNode, Node, ScalarNode, SequenceNode
 
 from peakbench.core import limits
-from peakbench.core.documents import slip_in
-from peakbench.core.errors import InputError
+from peakbench.core.errors import InputError, paste_hint
 
 _LARGEST_TO_SEARCH = 500_000
 _MERGE = "tag:yaml.org,2002:merge"
@@ -37,13 +36,13 @@ def parse_yaml(text: str, source: Path | str) -> Any:
     except MarkedYAMLError as error:
         mark = error.problem_mark or error.context_mark
         cause = ", ".join(filter(None, [error.context, error.problem]))
-        cause += " (indent with spaces, not tabs)" if "'\\t'" in cause else slip_in(text)
+        cause += " (indent with spaces, not tabs)" if "'\\t'" in cause else paste_hint(text)
         raise InputError(f"{source}:{mark.line + 1}:{mark.column + 1}: not valid YAML: {cause}") from None
     except InputError:
         raise
     except (YAMLError, AssertionError, OverflowError, ValueError) as error:
         # The last three are what the scanner raises for a wrong %YAML line or \U escape.
-        raise InputError(f"{source}: not valid YAML: {error}{slip_in(text)}") from None
+        raise InputError(f"{source}: not valid YAML: {error}{paste_hint(text)}") from None
     except RecursionError:
         raise InputError(f"{limits.too_deep(source)}, and no alias may hold itself") from None
     limits.check_nesting(data, source)

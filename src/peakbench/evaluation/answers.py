@@ -37,10 +37,10 @@ class _Line(Record):
     seconds: float | None = Field(default=None, ge=0, allow_inf_nan=False)
 
 
-def read_answers(path: Path, agent: str, exam: PromptSet, trials: int) -> list[Reply]:
+def read_answers(path: Path, agent: str, prompt_set: PromptSet, trials: int) -> list[Reply]:
     """Lines for the suite's other workflows, settings or machines are passed over."""
-    items = {item.key: item for item in exam.items}
-    workflows = {workflow.id for workflow in exam.suite.workflows}
+    items = {item.key: item for item in prompt_set.items}
+    workflows = {workflow.id for workflow in prompt_set.suite.workflows}
     seen: dict[tuple[str, int], int] = {}
     replies = []
     for number, data in read_json_lines(path):
@@ -54,7 +54,7 @@ def read_answers(path: Path, agent: str, exam: PromptSet, trials: int) -> list[R
                 raise InputError(
                     f"{place}: no prompt of this suite has the id {line.id!r}{suggestion(key, items, 0)}"
                 )
-        elif line.id not in (key, exam.prompt(items[key])["id"]):
+        elif line.id not in (key, prompt_set.prompt(items[key])["id"]):
             raise InputError(
                 f"{place}: {line.id!r} answers another prompt than this run's; give `run` the same "
                 "suite, --capacity and --seed as `prompts`"

@@ -72,9 +72,9 @@ class SpendingBudget:
 
 class Asker:
     def __init__(
-        self, exam: PromptSet, limits: RunLimits, paid: Iterable[float], keep: Callable[[Reply], None]
+        self, prompt_set: PromptSet, limits: RunLimits, paid: Iterable[float], keep: Callable[[Reply], None]
     ) -> None:
-        self.exam = exam
+        self.prompt_set = prompt_set
         self.limits = limits
         self.keep = keep
         self.budget = SpendingBudget(limits.max_cost_usd, paid)
@@ -126,7 +126,7 @@ class Asker:
     async def _complete(self, client: ModelClient, request: ModelRequest) -> Reply:
         asked = Reply(agent=request.agent, key=request.item.key, trial=request.trial)
         try:
-            completion = await client.complete(self.exam.messages(request.item))
+            completion = await client.complete(self.prompt_set.messages(request.item))
         except ModelUnavailable as error:
             if (failures := self._failures[request.agent]) is not None:
                 self._failures[request.agent] = failures + 1

@@ -23,11 +23,12 @@ AnyRow = PlanRow | ScheduleRow
 
 
 class GradedRun:
-    def __init__(self, store: RunStore, exam: PromptSet | None = None) -> None:
+    def __init__(self, store: RunStore, prompt_set: PromptSet | None = None) -> None:
         self.store = store
-        self.manifest = store.manifest
-        self.exam = exam or store.exam()
-        self.optima = Optima(self.manifest.time_limit_s, store.optima_path)
+        self.manifest = store.manifest()
+        self.prompt_set = prompt_set or store.prompt_set()
+        self.exam = self.prompt_set
+        self.optima = Optima(self.manifest.time_limit_s, store.journal("optima"))
         self.replies = store.replies()
         self._marks: dict[object, tuple[ScheduleScore, ScheduleFault | None]] = {}
         self._invented_costs: dict[object, float | None] = {}
@@ -35,7 +36,7 @@ class GradedRun:
     @cached_property
     def prompts(self) -> dict[str, Messages]:
         """As they were sent, by a reply's key."""
-        return dict(self.store.prompts())
+        return self.store.prompts()
 
     def rows(self, agent: AgentRecord) -> list[AnyRow]:
         """Any baseline can be marked on a run's cases, whether or not the run names it."""
@@ -45,7 +46,7 @@ class GradedRun:
 
     def _policy_rows(self, name: str) -> Iterator[AnyRow]:
         policy = None if name == OPTIMAL else policy_named(name)
-        for cases in self.exam.cases.values():
+        for cases in self.prompt_set.cases.values():
             for case in cases:
                 problem = case.problem
                 starts = policy(problem) if policy else self.optima.of(problem).starts
@@ -54,9 +55,9 @@ class GradedRun:
 
     def _rule_rows(self, name: str) -> Iterator[AnyRow]:
         kind, rule = RULES[name]
-        for item in self.exam.items:
+        for item in self.prompt_set.items:
             if item.setting.kind == kind:
-                answer, workflow = rule(self.exam.question(item)), item.workflow
+                answer, workflow = rule(self.prompt_set.question(item)), item.workflow
                 if kind == "plan":
                     yield _with_plan(
                         PlanRow(agent=name, setting=kind, workflow=workflow), read_plan(workflow, answer)
@@ -67,7 +68,7 @@ class GradedRun:
 
     def _replied_rows(self, agent: AgentRecord) -> Iterator[AnyRow]:
         for trial in range(1, self.manifest.trials + 1):
-            for item in self.exam.items:
+            for item in self.prompt_set.items:
                 if agent.answers(item.setting):
                     reply = self.replies.get((agent.name, item.key, trial))
                     yield from self._item_rows(agent.name, item, trial, reply)

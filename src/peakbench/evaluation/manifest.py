@@ -2,18 +2,18 @@
 
 import json
 from collections.abc import Iterable
-from typing import Literal
+from typing import Literal, Self
 
 from pydantic import JsonValue
 
 from peakbench.core.errors import first_few
 from peakbench.core.record import Record
+from peakbench.core.run_folder import Manifest
 from peakbench.core.storage import fingerprint
 from peakbench.evaluation.prompt_set import PromptSet
 from peakbench.evaluation.settings import Setting
 from peakbench.workflow.capacity import Capacity
 
-FORMAT = 1
 AgentKind = Literal["baseline", "model", "python", "answers"]
 
 
@@ -28,10 +28,9 @@ class AgentRecord(Record):
         return ("planning" if setting.kind == "plan" else "scheduling") in self.dimensions
 
 
-class RunManifest(Record):
+class RunManifest(Manifest):
     """A run's inputs. The same ones resume it, and any others are refused."""
 
-    format: int
     suite: str
     suite_path: str | None = None
     """Only for the commands that a report suggests: a suite may move."""
@@ -47,7 +46,7 @@ class RunManifest(Record):
     prompts: str | None = None
     """A fingerprint of them all, where an agent reads them."""
 
-    def differences(self, new: "RunManifest") -> list[str]:
+    def differences(self, new: Self) -> list[str]:
         changed = []
         if names := _differing(self.fingerprints, new.fingerprints):
             changed.append(f"the suite's workflows ({first_few(names)})")
@@ -66,23 +65,26 @@ class RunManifest(Record):
 
 
 def describe_run(
-    exam: PromptSet, agents: Iterable[AgentRecord], trials: int, time_limit_s: float | None
+    prompt_set: PromptSet, agents: Iterable[AgentRecord], trials: int, time_limit_s: float | None
 ) -> RunManifest:
     agents = tuple(agents)
     prompted = any(agent.kind in ("model", "answers") for agent in agents)
     return RunManifest(
-        format=FORMAT,
-        suite=exam.suite.name,
-        suite_path=exam.suite.path,
-        fingerprints={workflow.id: fingerprint(workflow.to_data()) for workflow in exam.suite.workflows},
-        workflows=tuple(workflow.id for workflow in exam.workflows),
-        machines=dict(exam.machines),
-        settings=tuple(setting.name for setting in exam.settings),
+        suite=prompt_set.suite.name,
+        suite_path=prompt_set.suite.path,
+        fingerprints={
+            workflow.id: fingerprint(workflow.to_data()) for workflow in prompt_set.suite.workflows
+        },
+        workflows=tuple(workflow.id for workflow in prompt_set.workflows),
+        machines=dict(prompt_set.machines),
+        settings=tuple(setting.name for setting in prompt_set.settings),
         agents=agents,
         trials=trials,
-        seed=exam.seed,
+        seed=prompt_set.seed,
         time_limit_s=time_limit_s,
-        prompts=fingerprint([fingerprint(exam.messages(item)) for item in exam.items]) if prompted else None,
+        prompts=fingerprint([fingerprint(prompt_set.messages(item)) for item in prompt_set.items])
+        if prompted
+        else None,
     )
 
 

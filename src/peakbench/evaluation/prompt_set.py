@@ -57,10 +57,10 @@ class PromptSet:
         if capacity:
             capacity.check_resources({resource for workflow in workflows for resource in workflow.resources})
         machines = {GIVEN: capacity} if capacity else derive_machines(workflows)
-        exam = cls(suite, choose(workflows, limit, sample, seed), machines, settings, seed)
-        if not exam.items:
+        prompt_set = cls(suite, choose(workflows, limit, sample, seed), machines, settings, seed)
+        if not prompt_set.items:
             raise InputError(f"{suite.name}: no workflow has durations, so only --setting plan can be asked")
-        return exam
+        return prompt_set
 
     @cached_property
     def cases(self) -> dict[str, list[Case]]:

@@ -32,7 +32,7 @@ class AgentResults:
 class Results:
     def __init__(self, runs: Sequence[GradedRun]) -> None:
         self.runs = runs
-        self._run_of = {id(workflow): run for run in runs for workflow in run.exam.workflows}
+        self._run_of = {id(workflow): run for run in runs for workflow in run.prompt_set.workflows}
         self._keys: dict[int, Key] = {}
         self.agents: list[AgentResults] = []
         for run in runs:
@@ -61,7 +61,7 @@ class Results:
         named = {agent.record.name for agent in self.agents}
         references: list[AgentResults] = []
         for run in self.runs:
-            for name in baselines_for(run.exam.settings):
+            for name in baselines_for(run.prompt_set.settings):
                 if name not in named:
                     self._add(references, run, AgentRecord(name=name, kind="baseline"), reference=True)
         return [*self.agents, *references]

@@ -15,7 +15,7 @@ from peakbench.evaluation.baselines import RULES, baselines_for, is_baseline
 from peakbench.evaluation.manifest import AgentRecord, RunManifest, describe_run
 from peakbench.evaluation.prompt_set import Prompt, PromptSet
 from peakbench.evaluation.python_agents import PythonAgent
-from peakbench.evaluation.store import Reply, RunStore
+from peakbench.evaluation.store import Reply, ReplyKey, RunStore
 from peakbench.models.spec import ModelSpec, Usage
 
 Progress = Callable[[int, int, float | None], None]
@@ -38,7 +38,7 @@ class CostEstimate:
 
 @dataclass
 class Runner:
-    exam: PromptSet
+    prompt_set: PromptSet
     agents: Sequence[object] = ()
     """Names of baselines, import paths, or Python planners and schedulers."""
     models: Sequence[ModelSpec] = ()
@@ -56,7 +56,7 @@ class Runner:
     def manifest(self) -> RunManifest:
         named = [name for name in self.agents if isinstance(name, str) and is_baseline(name)]
         if not (self.agents or self.models or self.answers):
-            named = baselines_for(self.exam.settings)
+            named = baselines_for(self.prompt_set.settings)
         records = [
             *(AgentRecord(name=name, kind="baseline") for name in dict.fromkeys(named)),
             *(agent.record for agent in self._python_agents),
@@ -64,14 +64,12 @@ class Runner:
             *(AgentRecord(name=path.stem, kind="answers") for path in self.answers),
         ]
         self._check_agents(records)
-        return describe_run(self.exam, records, self.trials, self.time_limit_s)
+        return describe_run(self.prompt_set, records, self.trials, self.time_limit_s)
 
     @cached_property
     def store(self) -> RunStore:
         """With no folder given, one named after the inputs: the same command finds it again."""
         if self.out is not None:
-            if self.out.exists() and not self.out.is_dir():
-                raise InputError(f"--out {self.out}: this is a file, and a run needs a folder")
             return RunStore(self.out)
         own = [agent.name for agent in self.manifest.agents if agent.kind != "baseline"]
         label = re.sub(r"[^\w.]+", "-", own[0] if own else "baselines").strip("-.")[-40:]
@@ -88,17 +86,18 @@ class Runner:
         return [self._forecast(spec, stored) for spec in self.models]
 
     def run(self, progress: Progress = lambda done, total, spent: None) -> RunStore:
-        given = [read_answers(path, path.stem, self.exam, self.trials) for path in self.answers]
+        given = [read_answers(path, path.stem, self.prompt_set, self.trials) for path in self.answers]
         self._check_prices()
+        self.store.check(self.manifest)  # Before the lock, which would make the folder.
         with sole_writer(self.store.folder):
-            self.store.begin(self.manifest, self.exam)
+            self.store.begin(self.manifest, self.prompt_set)
             stored = self.store.replies()
             for path, replies in zip(self.answers, given, strict=True):
                 self._add_answers(path, replies, stored)
             tally = _Tally(self, stored, progress)
             for agent in self._python_agents:
                 for item, trial in self._unanswered(agent.record.name, stored):
-                    tally.keep(agent.answer(self.exam.question(item), item.key, trial))
+                    tally.keep(agent.answer(self.prompt_set.question(item), item.key, trial))
             self._ask_models(stored, tally)
         return self.store
 
@@ -114,13 +113,13 @@ class Runner:
         for name, count in Counter(record.name for record in records).items():
             if count > 1:
                 raise InputError(f"two agents are called {name!r}; rename one, or run them apart")
-        kinds = {setting.kind for setting in self.exam.settings}
+        kinds = {setting.kind for setting in self.prompt_set.settings}
         for record in records:
             if record.kind != "baseline" and is_baseline(record.name):
                 raise InputError(f"{record.name!r} is the name of a baseline; rename the agent or its file")
             if record.name in RULES and (kind := RULES[record.name][0]) not in kinds:
                 raise InputError(f"{record.name} answers only --setting {kind}")
-            if not any(map(record.answers, self.exam.settings)):
+            if not any(map(record.answers, self.prompt_set.settings)):
                 raise InputError(
                     f"{record.name} does only {record.dimensions[0]}, which no --setting asks for"
                 )
@@ -136,19 +135,17 @@ class Runner:
                         "a million tokens, as in --price input=1,output=4"
                     )
 
-    def _unanswered(self, name: str, stored: dict[tuple[str, str, int], Reply]) -> list[tuple[Prompt, int]]:
+    def _unanswered(self, name: str, stored: dict[ReplyKey, Reply]) -> list[tuple[Prompt, int]]:
         record = next(agent for agent in self.manifest.agents if agent.name == name)
         return [
             (item, trial)
             for trial in range(1, self.trials + 1)
-            for item in self.exam.items
+            for item in self.prompt_set.items
             if record.answers(item.setting)
             and ((reply := stored.get((name, item.key, trial))) is None or reply.text is None)
         ]
 
-    def _add_answers(
-        self, path: Path, replies: list[Reply], stored: dict[tuple[str, str, int], Reply]
-    ) -> None:
+    def _add_answers(self, path: Path, replies: list[Reply], stored: dict[ReplyKey, Reply]) -> None:
         """A file may gain lines between runs, but what is stored must still be in it."""
         given = {(reply.agent, reply.key, reply.trial): reply for reply in replies}
         for key, reply in stored.items():
@@ -161,7 +158,7 @@ class Runner:
             if key not in stored:
                 self.store.add(reply)
 
-    def _ask_models(self, stored: dict[tuple[str, str, int], Reply], tally: "_Tally") -> None:
+    def _ask_models(self, stored: dict[ReplyKey, Reply], tally: "_Tally") -> None:
         wanted = [
             (spec.name, *asked) for spec in self.models for asked in self._unanswered(spec.name, stored)
         ]
@@ -174,22 +171,23 @@ class Runner:
         )
 
         # Models take turns, so that a run which stops early has the same cases for each.
-        place = {item.key: index for index, item in enumerate(self.exam.items)}
+        place = {item.key: index for index, item in enumerate(self.prompt_set.items)}
         requests = sorted(map(ModelRequest._make, wanted), key=lambda one: (one.trial, place[one.item.key]))
         limits = RunLimits(self.concurrency, self.retries, self.timeout_s, self.max_cost_usd)
-        asker = Asker(self.exam, limits, tally.costs, tally.keep)
+        asker = Asker(self.prompt_set, limits, tally.costs, tally.keep)
         try:
             asyncio.run(asker.ask(self.models, requests))
         finally:
             self.notes += asker.notes
 
-    def _forecast(self, spec: ModelSpec, stored: dict[tuple[str, str, int], Reply]) -> CostEstimate:
+    def _forecast(self, spec: ModelSpec, stored: dict[ReplyKey, Reply]) -> CostEstimate:
         from peakbench.models.prices import cost_usd
 
         most = spec.options.get("max_tokens")
         output = most if isinstance(most, int) else _ASSUMED_OUTPUT_TOKENS
         inputs = [
-            sum(len(message["content"]) for message in self.exam.messages(item)) // _CHARACTERS_PER_TOKEN
+            sum(len(message["content"]) for message in self.prompt_set.messages(item))
+            // _CHARACTERS_PER_TOKEN
             for item, _ in self._unanswered(spec.name, stored)
         ]
         typical = Usage(input_tokens=sum(inputs) // max(len(inputs), 1), output_tokens=output)
@@ -201,7 +199,7 @@ class Runner:
 class _Tally:
     """Stores each reply as it arrives, and reports progress."""
 
-    def __init__(self, runner: Runner, stored: dict[tuple[str, str, int], Reply], progress: Progress) -> None:
+    def __init__(self, runner: Runner, stored: dict[ReplyKey, Reply], progress: Progress) -> None:
         asked = [agent.name for agent in runner.manifest.agents if agent.kind in ("model", "python")]
         kept = [reply for reply in stored.values() if reply.agent in asked and reply.text is not None]
         self.store, self.progress = runner.store, progress

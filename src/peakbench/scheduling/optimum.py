@@ -1,6 +1,7 @@
 """The least latency with no avoidable overload."""
 
 from bisect import bisect_right
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from peakbench.scheduling.policies import PRIORITIES, asap, claims, list_schedule, path_to_end
@@ -22,12 +23,6 @@ class Optimum:
         return self.latency == self.lower_bound
 
 
-def find_optimum(problem: Problem, time_limit_s: float | None = None) -> Optimum:
-    """With no time limit the search is bounded by work done, so that every machine finds the same."""
-    best = without_search(problem)
-    return best if best.proven or time_limit_s == 0 else improve(problem, best, time_limit_s)
-
-
 def without_search(problem: Problem) -> Optimum:
     """The best of the list rules, which is proven where it meets a lower bound."""
     starts = list_schedule(problem, path_to_end(problem))
@@ -41,11 +36,26 @@ def without_search(problem: Problem) -> Optimum:
 
 
 def improve(problem: Problem, known: Optimum, time_limit_s: float | None) -> Optimum:
+    """Searches with CP-SAT for a schedule that is shorter than `known`, or for a proof that none is."""
     from peakbench.scheduling.solver import search  # OR-Tools is slow to import.
 
     starts, bound = search(problem, known.latency, known.lower_bound, time_limit_s)
     starts = known.starts if starts is None else _shift_left(problem, starts)
     return Optimum(starts, problem.latency(starts), bound)
+
+
+def find_optimum(
+    problem: Problem,
+    time_limit_s: float | None = None,
+    search: Callable[[Problem, Optimum, float | None], Optimum] = improve,
+) -> Optimum:
+    """Tries the list rules, and then searches unless their best is proven or the time limit is 0.
+
+    With no time limit the search is bounded by work done, so that every machine finds the same schedule.
+    A caller that caches searches passes its own `search`.
+    """
+    best = without_search(problem)
+    return best if best.proven or time_limit_s == 0 else search(problem, best, time_limit_s)
 
 
 def lower_bound(problem: Problem, enough: int) -> int:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
+from numbers import Number
 from typing import Any, Self
 
 from pydantic import GetCoreSchemaHandler, GetJsonSchemaHandler
@@ -33,15 +34,42 @@ _SECONDS = {
 
 @dataclass(frozen=True)
 class Capacity:
-    """Only the resources that it names are constrained."""
+    """A machine's limits. Only the resources that it names are constrained.
+
+    Args:
+        limits: The most of each resource that may be in use at once, such as `{"cpu": 2}`.
+        windows_s: For each limit that is a quota, the seconds for which a step holds its share.
+
+    Raises:
+        InputError: A limit or window is not a number from 0.001 to 10^9, or a window has no limit.
+    """
 
     limits: Mapping[str, float] = field(default_factory=dict)
     windows_s: Mapping[str, float] = field(default_factory=dict)
-    """The resources that are quotas, each with the time for which a step holds its share."""
+
+    def __post_init__(self) -> None:
+        if not isinstance(self.limits, Mapping) or not isinstance(self.windows_s, Mapping):
+            raise InputError('expected a mapping such as {"cpu": 2}; Capacity.parse reads the text form')
+        for name, figure in (*self.limits.items(), *self.windows_s.items()):
+            if name not in self.limits:
+                raise InputError(f"{name} has a window, but no limit")
+            if not isinstance(name, str) or not name.strip():
+                raise InputError(f"{name!r} is not the name of a resource")
+            _check_range(f"{name}={figure!r}", figure)
 
     @classmethod
     def parse(cls, written: "str | Mapping[str, object] | Capacity") -> "Capacity":
-        """Reads the text form, or a mapping such as `{"cpu": 2, "search_api": "5/10s"}`."""
+        """Reads limits as a person writes them.
+
+        Args:
+            written: Text such as `cpu=2,memory_mb=4GB`, or a mapping such as `{"search_api": "5/10s"}`.
+
+        Returns:
+            The limits, rounded to three decimals.
+
+        Raises:
+            InputError: A limit is repeated, out of range, or has an unknown unit.
+        """
         if isinstance(written, Capacity):
             return written
         if not isinstance(written, str | Mapping):
@@ -123,14 +151,16 @@ def _parse_limit(name: str, value: str) -> tuple[float, float | None]:
         amount *= _MEGABYTES[unit]
     # In `disk_mb_s=100MB/s` the "/s" belongs to the unit and opens no window.
     if not period or (name.endswith("_mb_s") and _SECONDS.get(period) == 1 and not match["window"]):
-        return _positive(name, value, amount), None
+        return _check_range(f"{name}={value}", amount), None
     if period not in _SECONDS:
         raise InputError(f"{name}={value}: unknown period {period!r}{suggestion(period, _SECONDS)}")
     window = float(match["window"] or 1) * _SECONDS[period]
-    return _positive(name, value, amount), _positive(name, value, window)
+    return _check_range(f"{name}={value}", amount), _check_range(f"{name}={value}", window)
 
 
-def _positive(name: str, value: str, figure: float) -> float:
-    if not 0.001 <= figure <= LARGEST_FIGURE:
-        raise InputError(f"{name}={value}: a limit and its window must be from 0.001 to {LARGEST_FIGURE:,}")
+def _check_range(written: str, figure: Any) -> float:
+    """Returns a limit or window rounded to three decimals, or refuses it."""
+    is_number = isinstance(figure, Number) and not isinstance(figure, bool)
+    if not (is_number and 0.001 <= figure <= LARGEST_FIGURE):
+        raise InputError(f"{written}: a limit and its window must be from 0.001 to {LARGEST_FIGURE:,}")
     return rounded(figure)

@@ -7,7 +7,7 @@ from pydantic import AfterValidator, BeforeValidator, Field, JsonValue, field_va
 
 from peakbench.core.errors import InputError, suggestion
 from peakbench.core.limits import MOST_STEPS
-from peakbench.core.record import Record, Versioned, fault_at
+from peakbench.core.record import Record, Stored, fault_at
 from peakbench.core.units import MEASURED_RESOURCES, USUAL_SLIPS, Figure, rounded
 from peakbench.workflow.capacity import Capacity
 from peakbench.workflow.checks import Check
@@ -77,8 +77,7 @@ class Step(Record):
     """For each step needed, the trial that showed it."""
 
 
-class Workflow(Versioned):
-    format: int = FORMAT
+class Workflow(Stored):
     id: str = Field(default="workflow", min_length=1)
     """Defaults to the file's name without its ending."""
     task: str = ""

@@ -1,8 +1,10 @@
 """A suite: a folder of workflow files, with an optional suite.json for its name and provenance."""
 
 import os
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from functools import cache
 from os import PathLike
 from pathlib import Path
 from typing import Any, TypeVar
@@ -32,11 +34,29 @@ class About(Versioned):
 
 @dataclass(frozen=True)
 class Suite:
+    """The workflows that are benchmarked together.
+
+    Args:
+        name: What reports call it.
+        workflows: At least one, each with an id of its own.
+        about: The content of its `suite.json`.
+        path: Where it was read from, as the user gave it. None for the shipped suite.
+
+    Raises:
+        InputError: There is no workflow, or two share an id.
+    """
+
     name: str
     workflows: tuple[Workflow, ...]
     about: About = field(default_factory=About)
     path: str | None = None
-    """As the user gave it; None for the shipped suite."""
+
+    def __post_init__(self) -> None:
+        ids = Counter(workflow.id for workflow in self.workflows)
+        if not ids:
+            raise InputError(f"{self.name}: a suite needs at least one workflow")
+        if repeated := [name for name, count in ids.items() if count > 1]:
+            raise InputError(f"{self.name}: several workflows have the id {repeated[0]!r}; give each its own")
 
 
 def load_workflow(path: str | PathLike[str]) -> Workflow:
@@ -96,9 +116,14 @@ def path_named(name: str) -> Path:
 
 
 def is_shipped(workflow: Workflow) -> bool:
-    """By its content, since any file may take a shipped id."""
-    path = workflow_path(SHIPPED_SUITE, workflow.id)
-    return path in workflow_files(SHIPPED_SUITE) and load_as(type(workflow), path) == workflow
+    """Whether it equals the shipped workflow of its id. The id alone proves nothing: any file may take it."""
+    return _shipped(type(workflow), workflow.id) == workflow
+
+
+@cache
+def _shipped(kind: type[Workflow], workflow_id: str) -> Workflow | None:
+    path = workflow_path(SHIPPED_SUITE, workflow_id)
+    return load_as(kind, path) if os.path.isfile(path) else None  # noqa: PTH113 (as in path_named)
 
 
 def files_in(paths: Iterable[Path], noun: str) -> list[Path]:

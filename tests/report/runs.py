@@ -16,10 +16,11 @@ AT_ONCE = {"delays": {}}
 IN_TURN = {"delays": {"b": 1}}
 
 
-def write_pairs(folder, count=12, **changes):
+def write_pairs(folder, count=12, roomy=(), **changes):
     """On one core, a and b (1 s each) must take turns before c (1 s): the optimum is 3 s.
 
     In one of its three samples a takes 1.5 s, and so runs into a step that waits exactly 1 s.
+    In the workflows whose numbers are in `roomy`, nothing needs the core, so they are not contested.
     """
     step = {"duration_s": 1, "demand": {"cpu": 1}}
     samples = [step | {"duration_s": seconds} for seconds in (0.9, 1, 1.5)]
@@ -28,12 +29,17 @@ def write_pairs(folder, count=12, **changes):
         {"id": f"w{index:02}", "tier": "easy" if index < 8 else "hard", "steps": steps} | changes
         for index in range(count)
     ]
+    for index in roomy:
+        workflows[index]["steps"] = {name: own | {"demand": {}} for name, own in steps.items()}
     save_workflows(map(Workflow.model_validate, workflows), folder)
     return folder
 
 
 def answered(suite, out, agents, settings=(), capacity="cpu=1"):
-    """`agents` maps a name to a function of the workflow's number and the setting, which gives the reply."""
+    """`agents` maps a name to a function of the workflow's number and the setting, which gives the reply.
+
+    A reply of None is left out, so its case is unscored.
+    """
     exam = PromptSet.set_for(
         load_suite(suite), choose_settings(settings), capacity and Capacity.parse(capacity)
     )
@@ -45,8 +51,9 @@ def answered(suite, out, agents, settings=(), capacity="cpu=1"):
             | {"cost_usd": 0.01, "usage": {"input_tokens": 90, "output_tokens": 10}}
             for item in exam.items
         ]
+        given = [line for line in lines if line["reply"] is not None]
         paths.append(out.parent / f"{name}.jsonl")
-        paths[-1].write_text("".join(json.dumps(line) + "\n" for line in lines), encoding="utf-8")
+        paths[-1].write_text("".join(json.dumps(line) + "\n" for line in given), encoding="utf-8")
     return Runner(exam, answers=paths, out=out).run().folder
 
 

@@ -76,10 +76,8 @@ def falls(now, before):
 
 def test_a_fall_within_chance_passes_and_a_sole_agent_may_be_renamed(pairs, tmp_path):
     before = answered(pairs, tmp_path / "before", {"old": careful}, ["plan", "rasc"])
-    slip = answered(
-        pairs, tmp_path / "slip", {"new": lambda n, _: IN_TURN if n else AT_ONCE}, ["full", "rasc"]
-    )
-    assert falls(slip, before) == ["passed", "skipped"]
+    dip = answered(pairs, tmp_path / "dip", {"new": lambda n, _: IN_TURN if n else AT_ONCE}, ["full", "rasc"])
+    assert falls(dip, before) == ["passed", "skipped"]
     assert (
         falls(answered(pairs, tmp_path / "fall", {"new": patchy}, ["plan", "rasc"]), before) == ["failed"] * 2
     )
@@ -91,3 +89,11 @@ def test_runs_that_cannot_be_compared_never_pass(pairs, tmp_path):
     assert falls(answered(edited, tmp_path / "other", {"one": careful}, ["rasc"]), before) == ["failed"]
     with pytest.raises(InputError, match="in common"):
         falls(answered(pairs, tmp_path / "blind", {"one": careful}, ["blind"]), before)
+
+
+def test_no_check_passes_on_part_of_the_cases(pairs, tmp_path):
+    before = answered(pairs, tmp_path / "before", {"one": careful}, ["rasc"])
+    now = answered(pairs, tmp_path / "now", {"one": lambda n, _: IN_TURN if n < 2 else None}, ["rasc"])
+    (check,) = Requirement.parse("headline>=0.8").check(Results.load([now]))
+    assert check.status == "failed" and "10 unscored" in check.finding
+    assert falls(now, before) == ["failed"]

@@ -1,18 +1,14 @@
 import json
-import random
 import shlex
 
-import numpy as np
 import pytest
 from pytest import approx
 
-from peakbench.report.headline import answer
 from peakbench.report.studies import all_studies
-from peakbench.report.studies.correlation import correlation
 from peakbench.report.studies.practice import sampled_problems
 from peakbench.scoring.machines import given_case
 from peakbench.workflow.model import Workflow
-from tests.report.runs import AT_ONCE, answered, careful, summary_of, values, write_pairs
+from tests.report.runs import AT_ONCE, answered, summary_of, values, write_pairs
 from tests.support import peakbench
 
 
@@ -25,7 +21,8 @@ def test_one_option_of_run_supplies_every_study(studied):
     studies = json.loads(peakbench("report", studied, "--json").stdout)["studies"]
     assert len(studies) == 12
     assert [name for name, study in studies.items() if study["missing"] or not study["tables"]] == []
-    assert studies["rasc"]["tables"][0]["rows"][0]["CVA"] == {"value": -1, "low": -1, "high": -1}
+    assert studies["rasc"]["tables"][0]["rows"][0]["CVA"] == {"value": -1, "low": None, "high": None}
+    assert [name for name, study in studies.items() if not study["figures"]] == []
     printed = peakbench("report", studied, "--studies").stdout
     assert all(study["title"] in printed for study in studies.values())
 
@@ -109,39 +106,17 @@ def test_correlation_is_undefined_without_variance(tables):
     assert values(tables["correlation"], "careful (rasc)")["Edge F1 with CVA"] is None
 
 
-def test_correlation_matches_numpy_and_repeated_cases_do_not_narrow_it():
-    chance = random.Random(1)
-    names, x = list(map(str, range(60))), [chance.gauss() for _ in range(60)]
-    y = [value + chance.gauss() for value in x]
-    once, thrice = correlation(names, x, y), correlation(names * 3, x * 3, y * 3)
-    assert once.low < once.mean == approx(np.corrcoef(x, y)[0, 1])
-    assert (thrice.low, thrice.high) == approx((once.low, once.high))
-
-
-def test_a_clear_winner_is_named(pairs, tmp_path):
-    def hopeless(number, setting):
-        return "no idea"
-
-    summary = summary_of(answered(pairs, tmp_path / "run", {"a": hopeless, "b": careful}, ["plan", "rasc"]))
-    assert answer(summary) == [
-        "b schedules best in rasc, with 100% solved; the critical-path rule has 100%.",
-        "b plans best, with an edge F1 of 1.00.",
+def test_the_study_by_tier_shows_both_shares_and_does_not_balance_them(tmp_path):
+    """Of the easy workflows 2 in 8 are contested, and of the hard ones 3 in 4."""
+    suite = write_pairs(tmp_path / "suite", roomy=(2, 3, 4, 5, 6, 7, 8))
+    run = answered(suite, tmp_path / "run", {"eager": lambda *_: AT_ONCE}, ["rasc"])
+    (study,) = (one for one in all_studies(summary_of(run)) if one.name == "tiers")
+    rows = [values(study.tables[0], "eager (rasc)", tier) for tier in ("easy", "hard")]
+    assert [(row["Contested"], row["The rest"], row["Solved"]) for row in rows] == [
+        (0, 1, 0.75),
+        (0, 1, 0.25),
     ]
-    row = values(all_studies(summary)[0].tables[0], "b (rasc)", "a (rasc)")
-    assert (row["Finding"], row["Change in solved"], row["Cases"], row["Invalid"]) == ("ahead", 1, 12, 12)
-
-
-def test_a_lead_of_one_case_names_no_winner(pairs, tmp_path):
-    def nearly(number, setting):
-        return careful(number, setting) if number else "no idea"
-
-    summary = summary_of(answered(pairs, tmp_path / "run", {"a": nearly, "b": careful}, ["plan", "rasc"]))
-    assert all(
-        line.startswith("No clear best") and "b and a cannot be told" in line for line in answer(summary)
-    )
-    assert (
-        values(all_studies(summary)[0].tables[0], "b (rasc)", "a (rasc)")["Finding"] == "cannot be told apart"
-    )
+    assert [chart.name for chart in study.charts] == ["tiers", "tiers-contested", "tiers-rest"]
 
 
 def test_the_commands_that_an_empty_study_names_supply_it(tmp_path):

@@ -151,6 +151,7 @@ def _show_forecast(runner: "Runner", as_json: bool) -> None:
 def _show_results(runner: "Runner", suite: Path | None, as_json: bool) -> None:
     from peakbench.evaluation.grading import GradedRun
     from peakbench.evaluation.results import Results
+    from peakbench.report.headline import answer
     from peakbench.report.leaderboard import leaderboards, troubles
     from peakbench.report.summary import Summary
     from peakbench.report.terminal import console, say, show, text
@@ -160,6 +161,7 @@ def _show_results(runner: "Runner", suite: Path | None, as_json: bool) -> None:
     if as_json:
         output.print_json(summary.to_data())
     else:
+        console().print(text("\n".join(answer(summary)) + "\n", "bold"), soft_wrap=True)
         machines = ", ".join(dict.fromkeys(row.case.machine for row in summary.cases))
         name, count = runner.prompt_set.suite.name, len(runner.prompt_set.workflows)
         say(f"Suite: {name}. Workflows: {count:,}. Machines: {machines or 'none'}.\n")

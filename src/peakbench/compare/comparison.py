@@ -1,116 +1,148 @@
-"""The same model across harnesses, and the same harness across models."""
+"""Which pairs of a model and a harness are rivals, and which of them are clearly ahead."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Literal
 
-from peakbench.compare.frontier import Frontier, frontiers
+from peakbench.compare.frontier import Frontier
 from peakbench.compare.outcome import TrialOutcome
 from peakbench.compare.pair import Pair, pairs_of
 from peakbench.compare.sources import Sources
 from peakbench.core.errors import InputError
 from peakbench.live.store import LiveRun
 from peakbench.statistics import clear_leads
+from peakbench.workflow.wording import counted
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class PairGroup:
-    """Pairs that differ in one part."""
+    """Pairs that ran the same tasks, best first, and the part in which they differ."""
 
-    varied: Literal["harness", "model"]
+    varied: Literal["harness", "model", "both"]
     pairs: Sequence[Pair]
+    leads: frozenset[tuple[Pair, Pair]]
+    """Each (higher, lower) of these pairs that the paired test tells apart."""
 
     @property
     def fixed(self) -> str:
+        """The name of the part that they share."""
         return self.pairs[0].model_label if self.varied == "harness" else self.pairs[0].harness_label
 
     def name(self, pair: Pair) -> str:
-        return pair.harness_label if self.varied == "harness" else pair.model_label
-
-    @cached_property
-    def leads(self) -> list[tuple[Pair, Pair]]:
-        """Each (higher, lower) that a paired test of passes tells apart, on the tasks that both have."""
-        found = clear_leads([pair.by_task for pair in self.pairs])
-        return [(self.pairs[higher], self.pairs[lower]) for higher, lower in sorted(found)]
+        return {"harness": pair.harness_label, "model": pair.model_label, "both": pair.label}[self.varied]
 
     def behind(self, pair: Pair) -> list[Pair]:
-        return [lower for higher, lower in self.leads if higher is pair]
+        return [other for other in self.pairs if (pair, other) in self.leads]
 
     @property
     def winner(self) -> Pair | None:
-        """Only one that is ahead of every other."""
-        others = len(self.pairs) - 1
-        return next((pair for pair in self.pairs if others and len(self.behind(pair)) == others), None)
+        """The first pair, if it is clearly ahead of every other."""
+        first, *others = self.pairs
+        return first if others and self.behind(first) == others else None
+
+    @cached_property
+    def contests(self) -> list["PairGroup"]:
+        """One model across harnesses, then one harness across models. Every pair is in one at least."""
+        by_harness = _grouped(self.pairs, lambda pair: pair.harness_label)
+        of_models = [self._part("model", pairs) for pairs in by_harness if len(pairs) > 1]
+        shown = {pair for contest in of_models for pair in contest.pairs}
+        by_model = _grouped(self.pairs, lambda pair: pair.model)
+        kept = [pairs for pairs in by_model if len(pairs) > 1 or pairs[0] not in shown]
+        return [*(self._part("harness", pairs) for pairs in kept), *of_models]
+
+    @cached_property
+    def frontier(self) -> Frontier:
+        return Frontier.of(self.pairs)
+
+    def _part(self, varied: Literal["harness", "model"], pairs: Sequence[Pair]) -> "PairGroup":
+        return PairGroup(varied, pairs, frozenset(lead for lead in self.leads if set(lead) <= set(pairs)))
 
 
 class Comparison:
+    """All the pairs of some trials, sorted into groups of rivals and those that are incomplete.
+
+    Rivals have a score for every trial, ran the same tasks, and are all real or all scripted. Real groups
+    come first, then those with more tasks. No test, table or chart crosses from one group to another.
+    """
+
     def __init__(
         self, outcomes: Iterable[TrialOutcome], notes: Sequence[str] = (), live_runs: Sequence[LiveRun] = ()
     ) -> None:
-        self.pairs = pairs_of(outcomes)
         self.notes, self.live_runs = notes, live_runs
+        pairs = sorted(pairs_of(outcomes), key=lambda pair: (pair.scripted, -len(pair.tasks_tried)))
+        self.missing_tasks = {pair: _missing_tasks(pair, pairs) for pair in pairs}
+        self.incomplete = [pair for pair in pairs if pair.unscored or self.missing_tasks[pair]]
+        complete = [pair for pair in pairs if pair not in self.incomplete]
+        self.rivals = list(map(_tested, _grouped(complete, lambda pair: (pair.scripted, pair.tasks))))
+        self.pairs = [*(pair for group in self.rivals for pair in group.pairs), *self.incomplete]
 
     @classmethod
     def of(cls, sources: Sources) -> "Comparison":
-        reading = sources.read()
-        if not reading.outcomes:
-            raise InputError(
-                "; ".join(["no trial has finished yet, so there is nothing to compare", *reading.notes])
-            )
-        return cls(reading.outcomes, reading.notes, sources.live_runs)
+        loaded = sources.read()
+        if not loaded.outcomes:
+            cause = "no trial has finished yet, so there is nothing to compare"
+            raise InputError("; ".join([cause, *loaded.notes]))
+        return cls(loaded.outcomes, loaded.notes, sources.live_runs)
 
     def name(self, pair: Pair) -> str:
-        """With only the parts in which the pairs differ."""
+        """Name a pair by only the parts in which the pairs differ."""
         if len({one.model_label for one in self.pairs}) == 1:
             return pair.harness_label
-        if len({one.harness_label for one in self.pairs}) == 1:
-            return pair.model_label
-        return f"{pair.model_label} in {pair.harness_label}"
+        return pair.model_label if len({one.harness_label for one in self.pairs}) == 1 else pair.label
 
-    def is_ahead(self, pair: Pair, other: Pair) -> bool:
-        """By their contest's test. Two that differ in both parts are tested among all the pairs."""
-        shared = [one for one in self.contests if pair in one.pairs and other in one.pairs]
-        return other in (shared[0] if shared else self._everyone).behind(pair)
-
-    @cached_property
-    def _everyone(self) -> PairGroup:
-        return PairGroup("harness", self.pairs)
-
-    @cached_property
-    def contests(self) -> list[PairGroup]:
-        """Every pair is in one at least. A script is no model, so it is not ranked among models."""
-        by_model: dict[object, list[Pair]] = {}
-        by_harness: dict[object, list[Pair]] = {}
-        for pair in self.pairs:
-            by_model.setdefault((pair.model, pair.scripted), []).append(pair)
-            by_harness.setdefault((pair.harness, pair.conditions, pair.scripted), []).append(pair)
-        of_models = [PairGroup("model", pairs) for pairs in by_harness.values() if len(pairs) > 1]
-        shown = {pair for contest in of_models for pair in contest.pairs}
-        kept = [pairs for pairs in by_model.values() if len(pairs) > 1 or pairs[0] not in shown]
-        return [*(PairGroup("harness", pairs) for pairs in kept), *of_models]
-
-    @cached_property
-    def frontiers(self) -> list[Frontier]:
-        return frontiers(self.pairs)
+    def task_set_name(self, group: PairGroup) -> str:
+        """Name the group's tasks, as in "task set 2 (10 tasks)". Empty if all groups ran the same."""
+        task_sets = list(dict.fromkeys(one.pairs[0].tasks for one in self.rivals))
+        tasks = group.pairs[0].tasks
+        name = f"task set {task_sets.index(tasks) + 1} ({counted(len(tasks), 'task')})"
+        return name if len(task_sets) > 1 else ""
 
     @property
     def unscored(self) -> int:
         return sum(pair.unscored for pair in self.pairs)
 
     def to_data(self) -> list[dict[str, Any]]:
-        steps = {step.point.pair: step for frontier in self.frontiers for step in frontier.steps}
-        plotted = {point.pair for frontier in self.frontiers for point in frontier.points}
+        group_of = {pair: group for group in self.rivals for pair in group.pairs}
+        plotted = {point.pair for group in self.rivals for point in group.frontier.points}
+        steps = {step.point.pair: step for group in self.rivals for step in group.frontier.steps}
         return [
             pair.to_data()
             | {
+                "complete": pair in group_of,
+                "missing_tasks": self.missing_tasks[pair],
+                "group": self.rivals.index(group_of[pair]) + 1 if pair in group_of else None,
                 "ahead_of": [
                     {"harness": lower.harness, "model": lower.model, "conditions": list(lower.conditions)}
-                    for contest in self.contests
-                    for lower in contest.behind(pair)
+                    for lower in (group_of[pair].behind(pair) if pair in group_of else ())
                 ],
                 "on_frontier": pair in steps if pair in plotted else None,
                 "one_more_success_usd": steps[pair].price_usd if pair in steps else None,
             }
             for pair in self.pairs
         ]
+
+
+def _missing_tasks(pair: Pair, pairs: Sequence[Pair]) -> int:
+    """Count the tasks that a pair lacks, if it ran only part of another's and so has no rival."""
+    others = [other.tasks_tried for other in pairs if other is not pair and other.scripted == pair.scripted]
+    if pair.tasks_tried in others:
+        return 0
+    return max((len(tasks - pair.tasks_tried) for tasks in others if tasks > pair.tasks_tried), default=0)
+
+
+def _tested(pairs: Sequence[Pair]) -> PairGroup:
+    """Test all the rivals as one family, so that more tables do not mean more false winners.
+
+    The test weighs tasks equally and the pass rate weighs trials, so uneven repeats can make them disagree.
+    A lead counts only where they agree.
+    """
+    found = [(pairs[higher], pairs[lower]) for higher, lower in clear_leads([one.by_task for one in pairs])]
+    return PairGroup("both", pairs, frozenset((one, other) for one, other in found if one.rate > other.rate))
+
+
+def _grouped(pairs: Iterable[Pair], key: Callable[[Pair], Hashable]) -> list[list[Pair]]:
+    groups: dict[Hashable, list[Pair]] = {}
+    for pair in pairs:
+        groups.setdefault(key(pair), []).append(pair)
+    return list(groups.values())

@@ -1,17 +1,16 @@
-"""Cost against success: which pairs nothing else betters in both, and what each step up costs."""
+"""Cost against success: the pairs that no other beats in both, and what each step up costs."""
 
-import math
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from statistics import fmean
 
 from peakbench.compare.pair import Pair
+from peakbench.statistics import Key, series
 
 
 @dataclass(frozen=True)
 class FrontierPoint:
-    """A pair on the shared tasks. Each task weighs the same, however often it was repeated."""
+    """A pair's pass rate and cost. Each task weighs the same, however often it was repeated."""
 
     pair: Pair
     pass_rate: float
@@ -22,13 +21,15 @@ class FrontierPoint:
 
 @dataclass(frozen=True)
 class FrontierStep:
+    """A point on the frontier."""
+
     point: FrontierPoint
     below: FrontierPoint | None
     """The next cheaper point on the frontier."""
 
     @property
     def price_usd(self) -> float | None:
-        """Of one more success: the added cost over the added successes."""
+        """The price of one more success: the added cost over the added successes."""
         if self.below is None:
             return None
         return (self.point.cost_usd - self.below.cost_usd) / (self.point.pass_rate - self.below.pass_rate)
@@ -36,14 +37,17 @@ class FrontierStep:
 
 @dataclass(frozen=True)
 class Frontier:
-    pairs: Sequence[Pair]
-    tasks: frozenset[str]
-    """Those that all the pairs have scored."""
+    """The points of the priced pairs among some rivals, cheapest first."""
 
-    @cached_property
-    def points(self) -> list[FrontierPoint]:
-        found = [_point(pair, self.tasks) for pair in self.pairs if self.tasks]
-        return sorted(filter(None, found), key=lambda point: (point.cost_usd, -point.pass_rate))
+    points: Sequence[FrontierPoint]
+
+    @classmethod
+    def of(cls, rivals: Sequence[Pair]) -> "Frontier":
+        """There are no points unless two pairs have a known cost, and one of them spent something."""
+        priced = [pair for pair in rivals if pair.spent_usd is not None]
+        if len(priced) < 2 or not any(pair.spent_usd for pair in priced):
+            return cls([])
+        return cls(sorted(map(_point, priced), key=lambda point: (point.cost_usd, -point.pass_rate)))
 
     @property
     def steps(self) -> list[FrontierStep]:
@@ -58,36 +62,8 @@ class Frontier:
         return steps
 
 
-def frontiers(pairs: Sequence[Pair]) -> list[Frontier]:
-    """One for each set of priced pairs that are linked by tasks. Scripted pairs never meet real ones."""
-    fields: list[list[Pair]] = []
-    for pair in pairs:
-        if pair.spent_usd is not None and pair.tasks:
-            linked = [
-                field
-                for field in fields
-                if field[0].scripted == pair.scripted and any(pair.tasks & other.tasks for other in field)
-            ]
-            fields = [field for field in fields if field not in linked]
-            fields.append([*(other for field in linked for other in field), pair])
-    return [
-        Frontier(field, frozenset.intersection(*(pair.tasks for pair in field)))
-        for field in fields
-        if len(field) > 1 and any(pair.spent_usd for pair in field)
-    ]
-
-
-def _point(pair: Pair, tasks: frozenset[str]) -> FrontierPoint | None:
-    shared = pair.on(tasks)
-    if shared.spent_usd is None:
-        return None
-    costs: dict[str, list[float]] = {}
-    scored = dict.fromkeys(tasks, 0)
-    for one in shared.outcomes:
-        costs.setdefault(one.task, []).append(one.cost_usd or 0)
-        scored[one.task] += one.passed is not None
-    cost = fmean(math.fsum(own) / scored[task] for task, own in costs.items())
+def _point(pair: Pair) -> FrontierPoint:
+    costs = series((Key(one.task), one.cost_usd or 0) for one in pair.outcomes)
     # Rounded, so that equal rates and costs compare as equal.
-    return FrontierPoint(
-        pair, round(fmean(shared.by_task.values()), 12), round(cost, 12), shared.cost_coverage < 1
-    )
+    rate, cost = (round(fmean(by_task.values()), 12) for by_task in (pair.by_task, costs))
+    return FrontierPoint(pair, rate, cost, pair.cost_coverage < 1)

@@ -1,8 +1,8 @@
 """One model in one harness, over all its trials."""
 
 import math
-from collections.abc import Callable, Collection, Iterable, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
 from functools import cached_property
 from statistics import fmean, median
 from typing import Any, Literal
@@ -13,6 +13,8 @@ from peakbench.statistics import Estimate, Key, Series, estimate, series
 
 @dataclass(frozen=True, eq=False)
 class Pair:
+    """The trials of one model in one harness, under the same conditions, and their figures."""
+
     harness: str
     model: str
     conditions: tuple[str, ...]
@@ -26,6 +28,10 @@ class Pair:
     @property
     def model_label(self) -> str:
         return label_of_model(self.model, self.scripted)
+
+    @property
+    def label(self) -> str:
+        return f"{self.model_label} in {self.harness_label}"
 
     @cached_property
     def scored(self) -> list[TrialOutcome]:
@@ -42,6 +48,15 @@ class Pair:
     @cached_property
     def tasks(self) -> frozenset[str]:
         return frozenset(one.task for one in self.scored)
+
+    @cached_property
+    def tasks_tried(self) -> frozenset[str]:
+        return frozenset(one.task for one in self.outcomes)
+
+    @property
+    def rate(self) -> float:
+        """The pass rate, for sorting: -1 with no scored trial."""
+        return self.passed / len(self.scored) if self.scored else -1
 
     @cached_property
     def pass_rate(self) -> Estimate | None:
@@ -69,7 +84,7 @@ class Pair:
     def median(
         self, figure: Literal["steps", "duration_s", "peak_mb", "slowdown"], passes: bool = False
     ) -> float | None:
-        """Over the scored trials that have the figure, or only those that passed."""
+        """Return the median over the scored trials that have the figure, or only those that passed."""
         figures = [getattr(one, figure) for one in self.scored if one.passed or not passes]
         known: list[float] = [one for one in figures if one is not None]
         return median(known) if known else None
@@ -88,12 +103,9 @@ class Pair:
         return counts
 
     def _share(self, holds: Callable[[TrialOutcome], bool | None]) -> Estimate | None:
-        """The trials of one task are one cluster, so repeats do not narrow the interval as new tasks do."""
+        """Estimate a share of trials. A task's repeats are one cluster, and count for less than new tasks."""
         trials = {Key(one.task, index): holds(one) for index, one in enumerate(self.scored)}
         return estimate({key: float(held) for key, held in trials.items() if held is not None}, share=True)
-
-    def on(self, tasks: Collection[str]) -> "Pair":
-        return replace(self, outcomes=[one for one in self.outcomes if one.task in tasks])
 
     def to_data(self) -> dict[str, Any]:
         rate = self.pass_rate
@@ -127,14 +139,13 @@ def label_of_model(model: str, scripted: bool) -> str:
 
 
 def pairs_of(outcomes: Iterable[TrialOutcome]) -> list[Pair]:
-    """The highest pass rate first, and among equals the cheapest."""
+    """Group trials into pairs: the highest pass rate first, and among equals the cheapest."""
     groups: dict[tuple[str, str, tuple[str, ...], bool], list[TrialOutcome]] = {}
     for one in outcomes:
         groups.setdefault(one.pair, []).append(one)
-    return sorted((Pair(*key, own) for key, own in groups.items()), key=_place)
+    return sorted((Pair(*key, own) for key, own in groups.items()), key=_sort_key)
 
 
-def _place(pair: Pair) -> tuple[float, float, str, str]:
+def _sort_key(pair: Pair) -> tuple[float, float, str, str]:
     cost = pair.cost_per_success_usd
-    rate = pair.passed / len(pair.scored) if pair.scored else -1
-    return -rate, math.inf if cost is None else cost, pair.harness_label, pair.model
+    return -pair.rate, math.inf if cost is None else cost, pair.harness_label, pair.model

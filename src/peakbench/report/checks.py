@@ -10,30 +10,31 @@ from typing import Literal
 from peakbench.core.errors import InputError, suggestion
 from peakbench.evaluation.results import Results
 from peakbench.report.metrics import PLANNING, SCHEDULING
-from peakbench.report.studies.study import gap
 from peakbench.report.summary import Standing, standings_of
-from peakbench.statistics import ALPHA, Key, difference
+from peakbench.report.table import with_interval
+from peakbench.statistics import ALPHA, DIGITS, Key, difference, paired_test
 
 _OPERATORS = {">=": operator.ge, "<=": operator.le, ">": operator.gt, "<": operator.lt}
-_FORM = re.compile(
+_RULE = re.compile(
     r"\s*(?P<metric>[\w-]+)\s*(?P<sign>[<>]=?)\s*(?P<number>[-+]?(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d{1,2})?)"
     r"(?P<percent>\s*%)?(?P<scope>\s.*)?",
     re.DOTALL | re.IGNORECASE,
 )
 _METRICS = PLANNING | SCHEDULING
-_MOST_NAMED = 10
-_DIGITS = 9  # A mean of exactly 0.8 must not fail by floating-point error.
+MAX_LISTED_CASES = 10
 
 
 @dataclass(frozen=True)
 class CheckResult:
+    """The outcome of one check for one agent in one setting."""
+
     status: Literal["passed", "failed", "skipped"]
     finding: str
     cases: Sequence[str] = ()
     """Those behind a failure, worst first."""
 
     def lines(self) -> list[str]:
-        named = [f"  {case}" for case in self.cases[:_MOST_NAMED]]
+        named = [f"  {case}" for case in self.cases[:MAX_LISTED_CASES]]
         if more := len(self.cases) - len(named):
             named.append(f"  and {more:,} more; --json lists them all")
         return [f"{self.status.upper()}: {self.finding}", *named]
@@ -41,6 +42,8 @@ class CheckResult:
 
 @dataclass(frozen=True)
 class Requirement:
+    """A rule of `--require`, such as `headline>=0.8 setting=rasc`."""
+
     metric: str
     sign: str
     threshold: float
@@ -50,7 +53,7 @@ class Requirement:
     @classmethod
     def parse(cls, text: str) -> "Requirement":
         place = f"--require {text!r}"
-        if not (match := _FORM.fullmatch(text)):
+        if not (match := _RULE.fullmatch(text)):
             raise InputError(f"{place}: expected a form such as 'headline>=0.8 setting=rasc', in quotes")
         metric = match["metric"].lower().replace("-", "_")
         if metric not in _METRICS:
@@ -64,10 +67,10 @@ class Requirement:
         return f"{self.metric} {self.sign} {self.threshold:g}"
 
     def met_by(self, value: float) -> bool:
-        return bool(_OPERATORS[self.sign](round(value, _DIGITS), round(self.threshold, _DIGITS)))
+        return bool(_OPERATORS[self.sign](round(value, DIGITS), round(self.threshold, DIGITS)))
 
     def check(self, results: Results) -> list[CheckResult]:
-        """It applies to each agent that a run names, in each setting that has the metric."""
+        """Check each agent that a run names, in each setting that has the metric."""
         standings = standings_of(results, results.agents)
         for what, wanted, known in (
             ("agent", self.agent, [one.agent.name for one in standings]),
@@ -93,16 +96,19 @@ class Requirement:
             return CheckResult("failed", f"{subject}: no scored case has this metric")
         finding = f"{subject}: it is {found.mean:.6g}, over {_counts(standing, found.cases)}"
         if self.met_by(found.mean):
-            return CheckResult("passed", finding)
+            return _passed_if_complete(standing, finding)
         short = [
             (key, value) for key, value in standing.series(self.metric).items() if not self.met_by(value)
         ]
         short.sort(key=lambda case: -abs(case[1] - self.threshold))
-        return CheckResult("failed", finding, [f"{_named(key)}: {value:.4g}" for key, value in short])
+        return CheckResult("failed", finding, [f"{_case_name(key)}: {value:.4g}" for key, value in short])
 
 
 def check_falls(results: Results, earlier: Results) -> list[CheckResult]:
-    """Agents are matched by name, not by source, since a change of source is what is being tested."""
+    """Check each agent for a significant fall from an earlier run.
+
+    Agents are matched by name, not by source, since a change of source is what is being tested.
+    """
     now, before = standings_of(results, results.agents), standings_of(earlier, earlier.agents)
     own = [[one for one in side.agents if one.record.kind != "baseline"] for side in (results, earlier)]
     renamed = {own[0][0].record.name: own[1][0].record.name} if len(own[0]) == len(own[1]) == 1 else {}
@@ -121,23 +127,29 @@ def check_falls(results: Results, earlier: Results) -> list[CheckResult]:
 
 
 def _fall(now: Standing, before: Standing, alpha: float) -> CheckResult:
-    metric = now.metrics[now.main_metric]
-    new, old = now.series(metric.name), before.series(metric.name)
-    subject, found = f"{metric.name} of {now.label}", difference(new, old)
+    metric, new, old = now.main_metric, now.scores, before.scores
+    subject, found = f"{metric.name} of {now.label}", difference(new, old, metric.share)
     if found is None:
         return CheckResult("failed", f"{subject} cannot be compared: no scored case is the same in both runs")
     worse = sorted(
         (key for key in new if key in old and new[key] < old[key]), key=lambda key: new[key] - old[key]
     )
+    lead, p_value = paired_test(new, old)
     finding = (
-        f"{subject} changed by {gap(new, old, metric.style)}, p = {found.p_value:.2g}, "
-        f"over {_counts(now, found.estimate.cases)}; {len(worse):,} got worse"
+        f"{subject} changed by {with_interval(found, f'+{metric.style}')}, p = {p_value:.2g}, "
+        f"over {_counts(now, found.cases)}; {len(worse):,} got worse"
     )
-    if found.estimate.mean >= 0 or found.p_value >= alpha:
-        return CheckResult("passed", finding)
+    if lead >= 0 or p_value >= alpha:
+        return _passed_if_complete(now, finding)
     return CheckResult(
-        "failed", finding, [f"{_named(key)}: {old[key]:.4g}, now {new[key]:.4g}" for key in worse]
+        "failed", finding, [f"{_case_name(key)}: {old[key]:.4g}, now {new[key]:.4g}" for key in worse]
     )
+
+
+def _passed_if_complete(standing: Standing, finding: str) -> CheckResult:
+    if standing.unscored:
+        return CheckResult("failed", f"{finding}; a check cannot pass while cases are unscored")
+    return CheckResult("passed", finding)
 
 
 def _scope(text: str, place: str) -> dict[str, str]:
@@ -155,6 +167,6 @@ def _counts(standing: Standing, cases: int) -> str:
     return f"{cases:,} cases ({standing.invalid:,} invalid, {standing.unscored:,} unscored)"
 
 
-def _named(key: Key) -> str:
-    """A scheduling case's key holds its workflow's fingerprint, its machine and its capacity."""
+def _case_name(key: Key) -> str:
+    """Name a case. A scheduling case's key holds its workflow's fingerprint, its machine and its capacity."""
     return f"{key.workflow} on {key.case[1]}" if isinstance(key.case, tuple) else key.workflow

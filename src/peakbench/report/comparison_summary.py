@@ -6,17 +6,31 @@ from collections.abc import Iterator
 from peakbench.compare.comparison import Comparison, PairGroup
 from peakbench.compare.live_runs import ADMISSION
 from peakbench.compare.pair import Pair
-from peakbench.core.errors import first_few
-from peakbench.report.comparison_tables import comparison_tables, dollars
+from peakbench.report.comparison_tables import comparison_tables
+from peakbench.report.leaderboard import MAX_LISTED_REASONS, MAX_REASON_LENGTH
+from peakbench.report.table import dollars, number
 from peakbench.report.terminal import console, say, show, text
+from peakbench.workflow.wording import counted, listed
 
-_MOST_NAMED = 3
-_FEWEST_TASKS = 6  # Five differences all have one sign by chance in 2 of 32 cases, which is over 5%.
+MAX_LISTED_PAIRS = 3
+MIN_TASKS = 6  # Five differences all have one sign by chance in 2 of 32 cases, which is over 5%.
 
 
 def sentences(comparison: Comparison) -> list[str]:
-    said = [_verdict(contest) for contest in comparison.contests]
-    said += [*_costs(comparison), *_overloads(comparison)]
+    """Say who is best in each group of rivals, and how sure that is. The first stands alone as a title."""
+    said = []
+    if not comparison.rivals:
+        said.append("No pair is ranked, since none has a score for every trial.")
+    elif comparison.rivals[0].pairs[0].scripted and not all(pair.scripted for pair in comparison.pairs):
+        said.append("No real model is ranked, since none has a score for every trial.")
+    for group in comparison.rivals:
+        first, *rest = _verdict(group if len(group.contests) > 1 else group.contests[0])
+        tasks = f"On {name}: " if (name := comparison.task_set_name(group)) else ""
+        said += [tasks + first, *rest, *_costs(comparison, group), *_overloads(group)]
+    if any(map(comparison.task_set_name, comparison.rivals)):
+        said.append("Pairs that ran different tasks are not compared with each other.")
+    if unranked := [f"{comparison.name(pair)} ({_lack(comparison, pair)})" for pair in comparison.incomplete]:
+        said.append(f"Not ranked: {listed(unranked, MAX_LISTED_PAIRS)}.")
     if any(pair.scripted for pair in comparison.pairs):
         said.append(
             "A scripted model plays a known solution: it shows the harness's work, and no model's skill."
@@ -25,16 +39,14 @@ def sentences(comparison: Comparison) -> list[str]:
 
 
 def caveats(comparison: Comparison) -> list[str]:
+    """List the commonest reasons for unscored trials, then the notes on how the sources were read."""
     reasons = Counter(
-        (comparison.name(pair), one.unscored_because[:300])
+        (comparison.name(pair), one.unscored_because[:MAX_REASON_LENGTH])
         for pair in comparison.pairs
         for one in pair.outcomes
         if one.passed is None
-    )
-    said = [f"{name}: {count:,} unscored: {why}" for (name, why), count in reasons.most_common(5)]
-    if any(not frontier.tasks for frontier in comparison.frontiers):
-        said.append("There is no frontier for pairs that have no task in common to all; compare fewer.")
-    return [*said, *comparison.notes]
+    ).most_common(MAX_LISTED_REASONS)
+    return [*(f"{name}: {count:,} unscored: {why}" for (name, why), count in reasons), *comparison.notes]
 
 
 def show_comparison(comparison: Comparison, brief: bool = False) -> None:
@@ -45,60 +57,66 @@ def show_comparison(comparison: Comparison, brief: bool = False) -> None:
         say(line)
 
 
-def _verdict(contest: PairGroup) -> str:
-    pairs, first = contest.pairs, contest.pairs[0]
-    fixed = "the scripted model" if contest.fixed == "scripted" else contest.fixed
-    opening = f"{'With' if contest.varied == 'harness' else 'In'} {fixed}"
-    if len(pairs) == 1:
-        return f"{opening}, {contest.name(first)} passed {first.passed:,} of {len(first.scored):,} trials."
-    others = _entrants(contest)
-    rates = sorted(pair.pass_rate.mean for pair in pairs if pair.pass_rate)
-    if not rates:
-        return f"{opening}, none of the {others} has a scored trial."
-    spread = (
-        f"{rates[0]:.0%}" if f"{rates[0]:.0%}" == f"{rates[-1]:.0%}" else f"{rates[0]:.0%} to {rates[-1]:.0%}"
-    )
-    said = f"{opening}, {others} pass {spread} of their trials"
-    if contest.winner:
-        return f"{said}, and a paired test finds {contest.name(contest.winner)} the best."
-    if not contest.leads:
-        few = max(len(pair.tasks) for pair in pairs) < _FEWEST_TASKS
-        cause = f"needs {_FEWEST_TASKS} different tasks at least" if few else "tells none apart"
-        return f"{said}. No winner: a paired test {cause}."
-    beaten = list(dict.fromkeys(contest.name(lower) for _, lower in contest.leads))
-    return f"{said}. No single winner, but a paired test finds {first_few(beaten, _MOST_NAMED)} behind."
+def _verdict(group: PairGroup) -> Iterator[str]:
+    """Say who is best, then how sure that is. Only the paired test makes a winner."""
+    first, *others = group.pairs
+    name, fixed = group.name(first), "the scripted model" if group.fixed == "scripted" else group.fixed
+    opening = {"harness": f"With {fixed}, ", "model": f"In {fixed}, ", "both": ""}[group.varied]
+    passed = f"passed {first.passed:,} of {counted(len(first.scored), 'trial')}"
+    rate = first.pass_rate
+    interval = f" (95% interval: {rate.low:.0%} to {rate.high:.0%})" if rate and rate.low is not None else ""
+    if not others:
+        yield f"{opening}{name} {passed}{interval}."
+    elif group.winner:
+        yield f"{opening}{name} is the best of {_entrants(group)}."
+        yield f"It {passed}{interval}, and a paired test finds it ahead of every other."
+    else:
+        rates = " to ".join(dict.fromkeys(number(pair.rate, ".0%").text for pair in (others[-1], first)))
+        spread = f"{opening}{_entrants(group)} pass {rates} of their trials"
+        if len(first.tasks) < MIN_TASKS:
+            yield f"{spread}. No winner: a paired test needs {MIN_TASKS} different tasks at least."
+            return
+        close = [group.name(pair) for pair in others if pair not in group.behind(first)]
+        yield f"{spread}. No winner."
+        test = f"a paired test cannot tell it from {listed(close, MAX_LISTED_PAIRS)}"
+        yield f"{name} {passed}{interval}, but {test}."
+        if beaten := [group.name(pair) for pair in others if any(pair is low for _, low in group.leads)]:
+            yield f"The test does find {listed(beaten, MAX_LISTED_PAIRS)} behind."
 
 
-def _entrants(contest: PairGroup) -> str:
-    """With admission or an interruption, a harness is in the contest again but is no further harness."""
-    count, harnesses = len(contest.pairs), {pair.harness for pair in contest.pairs}
-    if contest.varied == "model":
-        return f"{count:,} models"
-    named = f"{len(harnesses):,} harnesses" if len(harnesses) > 1 else contest.pairs[0].harness
+def _entrants(group: PairGroup) -> str:
+    """Count the entrants. With admission or an interruption, a harness enters again as another set-up."""
+    count, harnesses = len(group.pairs), {pair.harness for pair in group.pairs}
+    if group.varied != "harness":
+        kind = "models" if group.varied == "model" else "pairs of a model and a harness"
+        return f"{count:,} {kind}"
+    named = f"{len(harnesses):,} harnesses" if len(harnesses) > 1 else group.pairs[0].harness
     return named if len(harnesses) == count else f"{count:,} set-ups of {named}"
 
 
-def _overloads(comparison: Comparison) -> Iterator[str]:
+def _lack(comparison: Comparison, pair: Pair) -> str:
+    if missing := comparison.missing_tasks[pair]:
+        return f"{len(pair.tasks):,} of {len(pair.tasks_tried) + missing:,} tasks scored"
+    return f"{len(pair.scored):,} of {counted(len(pair.outcomes), 'trial')} scored"
+
+
+def _overloads(group: PairGroup) -> Iterator[str]:
     for admission, how in ((False, "Without admission"), (True, "With admission")):
         judged = [
             one.findings["overload"]
-            for pair in comparison.pairs
+            for pair in group.pairs
             for one in pair.scored
             if "overload" in one.findings and (ADMISSION in pair.conditions) == admission
         ]
         if judged:
-            yield f"{how}, {sum(judged):,} of {len(judged):,} trials overloaded memory or a quota."
+            yield f"{how}, {sum(judged):,} of {counted(len(judged), 'trial')} overloaded memory or a quota."
 
 
-def _costs(comparison: Comparison) -> Iterator[str]:
+def _costs(comparison: Comparison, group: PairGroup) -> Iterator[str]:
     def cost(pair: Pair) -> str:
-        bound = "at least " if pair.cost_coverage < 1 else ""
-        return f"{bound}{dollars(pair.cost_per_success_usd)} ({comparison.name(pair)})"
+        return f"{dollars(pair.cost_per_success_usd, pair.cost_coverage < 1)} ({comparison.name(pair)})"
 
-    for frontier in comparison.frontiers:
-        priced = sorted(
-            (pair for pair in frontier.pairs if pair.cost_per_success_usd is not None),
-            key=lambda pair: pair.cost_per_success_usd or 0,
-        )
-        if len({dollars(pair.cost_per_success_usd) for pair in priced}) > 1:
-            yield f"A success costs from {cost(priced[0])} to {cost(priced[-1])}."
+    priced = [pair for pair in group.pairs if pair.cost_per_success_usd is not None]
+    priced.sort(key=lambda pair: pair.cost_per_success_usd or 0)
+    if len({dollars(pair.cost_per_success_usd).text for pair in priced}) > 1:
+        yield f"A success costs from {cost(priced[0])} to {cost(priced[-1])}."

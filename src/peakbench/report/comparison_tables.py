@@ -1,17 +1,30 @@
 """Pairs of a model and a harness, as tables and charts."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 
 from peakbench.compare.comparison import Comparison, PairGroup
-from peakbench.compare.frontier import Frontier, FrontierPoint, FrontierStep
+from peakbench.compare.frontier import FrontierPoint, FrontierStep
 from peakbench.compare.pair import Pair
 from peakbench.live.trial import FINDING_KINDS
 from peakbench.report.chart import Axis, Chart, Mark
-from peakbench.report.table import UNKNOWN, Cell, Figure, Table, mean, number, with_interval
+from peakbench.report.table import (
+    INTERVAL_NOTE,
+    UNKNOWN,
+    Cell,
+    Figure,
+    Table,
+    dollars,
+    mean,
+    number,
+    out_of,
+    with_interval,
+)
 from peakbench.statistics import Estimate
 
-_ON, _OFF = "on the frontier", "another is as cheap and as good"
-_OPTIONAL: dict[str, Callable[[Pair], Figure]] = {
+Columns = Mapping[str, Sequence[Cell]]
+_ON_FRONTIER, _OFF_FRONTIER = "on the frontier", "another is as cheap and as good"
+_OPTIONAL_COLUMNS: dict[str, Callable[[Pair], Figure]] = {
     "Unscored": lambda pair: number(pair.unscored or None),
     "Cost per success": lambda pair: dollars(pair.cost_per_success_usd, pair.cost_coverage < 1),
     "Cost known": lambda pair: number(None if pair.spent_usd is None else pair.cost_coverage, ".0%"),
@@ -22,98 +35,102 @@ _OPTIONAL: dict[str, Callable[[Pair], Figure]] = {
     "Peak MB": lambda pair: number(pair.median("peak_mb"), ",.0f"),
     "Slowdown": lambda pair: number(pair.median("slowdown"), ".2f"),
 }
-
-
-def dollars(amount: float | None, at_least: bool = False) -> Figure:
-    if amount is None:
-        return number(None)
-    written = (
-        f"${amount:,.2f}" if amount >= 0.1 or not amount else f"${amount:.{4 if amount >= 0.001 else 6}f}"
-    )
-    return Figure(f">= {written}" if at_least else written, amount)
+_COLUMN_NOTES = {
+    "Pass rate": INTERVAL_NOTE,
+    "Ahead of": "Ahead of: how many others a paired test finds worse.",
+    "Cost known": "Cost per success: all spending, failures included, over the passes; a lower "
+    "bound unless the cost of every trial is known.",
+    "Time s": "Steps, times and sizes are medians.",
+    "Overload": "Overload: trials that went over capacity in memory or a quota.",
+    "Slowdown": "Slowdown: how long calls took, over how long they take alone.",
+}
 
 
 def comparison_tables(comparison: Comparison) -> list[Table]:
-    tables = [contest_table(contest, at) for at, contest in enumerate(comparison.contests, start=1)]
-    tables += [frontier_table(comparison, one, at) for at, one in _trade_offs(comparison)]
-    return [table for table in (*tables, audit_table(comparison)) if table.rows]
+    contests = [contest for group in comparison.rivals for contest in group.contests]
+    tables = [
+        *(contest_table(comparison, contest, position) for position, contest in enumerate(contests, start=1)),
+        *(frontier_table(comparison, group, position) for group, position in _trade_offs(comparison).items()),
+        incomplete_table(comparison),
+        audit_table(comparison),
+    ]
+    return [table for table in tables if table.rows]
 
 
 def comparison_charts(comparison: Comparison) -> list[Chart]:
-    charts = [
-        share_chart(comparison, "Pass rate", "Trials passed", lambda pair: pair.pass_rate),
-        *(frontier_chart(comparison, one, at) for at, one in _trade_offs(comparison)),
-        share_chart(comparison, "Overload", "Trials over capacity", lambda pair: pair.overload_rate),
-    ]
+    """Draw each group of rivals apart, and no incomplete pair."""
+    charts, trade_offs = [], _trade_offs(comparison)
+    for group in comparison.rivals:
+        charts.append(share_chart(comparison, group, "Pass rate", "Trials passed", lambda one: one.pass_rate))
+        if group in trade_offs:
+            charts.append(frontier_chart(comparison, group, trade_offs[group]))
+        overload = "Overload", "Trials over capacity"
+        charts.append(share_chart(comparison, group, *overload, lambda one: one.overload_rate))
     return [chart for chart in charts if chart.known]
 
 
-def _trade_offs(comparison: Comparison) -> list[tuple[int, Frontier]]:
-    """Where all pass alike, money buys nothing and the costs in the main table say it all."""
-    uneven = [one for one in comparison.frontiers if len({point.pass_rate for point in one.points}) > 1]
-    return list(enumerate(uneven, start=1))
+def _trade_offs(comparison: Comparison) -> dict[PairGroup, int]:
+    """Number the groups whose frontier is worth showing. Where all pass alike, money buys nothing."""
+    uneven = [one for one in comparison.rivals if len({point.pass_rate for point in one.frontier.points}) > 1]
+    return {group: position for position, group in enumerate(uneven, start=1)}
 
 
-def contest_table(contest: PairGroup, position: int) -> Table:
-    """A column that nobody has a figure for is left out."""
-    pairs = contest.pairs
-    figures = {title: [figure(pair) for pair in pairs] for title, figure in _OPTIONAL.items()}
-    figures = {title: cells for title, cells in figures.items() if any(c.value is not None for c in cells)}
-    if "Unscored" in figures:
-        figures["Unscored"] = [number(pair.unscored) for pair in pairs]
-    if "Overload" in figures or all(pair.passed == len(pair.scored) for pair in pairs):
-        figures.pop("Time passing s", None)  # For room; the JSON has it.
-    rows: list[list[Cell]] = [
-        [
-            contest.name(pair),
-            Figure(f"{pair.passed:,}/{len(pair.scored):,}", pair.passed),
-            with_interval(pair.pass_rate, ".0%"),
-            *([number(len(contest.behind(pair)))] if contest.leads else []),
-            *(cells[index] for cells in figures.values()),
-        ]
-        for index, pair in enumerate(pairs)
-    ]
-    columns = [
-        contest.varied.title(),
-        "Passed",
-        "Pass rate",
-        *(["Ahead of"] if contest.leads else []),
-        *figures,
-    ]
-    notes = {
-        "Pass rate": "Brackets: 95% interval.",
-        "Ahead of": "Ahead of: how many others a paired test finds worse.",
-        "Cost known": "Cost per success: all spending, failures included, over the passes; a lower "
-        "bound (>=) unless the cost of every trial is known.",
-        "Time s": "Steps, times and sizes are medians.",
-        "Overload": "Overload: trials that went over capacity in memory or a quota.",
-        "Slowdown": "Slowdown: how long calls took, over how long they take alone.",
+def contest_table(comparison: Comparison, contest: PairGroup, position: int) -> Table:
+    across = "harnesses" if contest.varied == "harness" else "models"
+    title = f"{contest.fixed}, across {across}{_which_tasks(comparison, contest)}"
+    leads = {"Ahead of": [number(len(contest.behind(pair))) for pair in contest.pairs]}
+    names = {contest.varied.title(): list(map(contest.name, contest.pairs))}
+    return _pairs_table(f"pairs-{position}", title, contest.pairs, names, leads if contest.leads else {})
+
+
+def incomplete_table(comparison: Comparison) -> Table:
+    pairs = comparison.incomplete
+    names = {"Pair": list(map(comparison.name, pairs))}
+    tasks = [out_of(len(one.tasks), len(one.tasks_tried) + comparison.missing_tasks[one]) for one in pairs]
+    table = _pairs_table("pairs-unranked", "Not ranked", pairs, names, {"Tasks": tasks})
+    note = "These lack a score for some trials or tasks, so their figures cannot be set beside the others'."
+    return replace(table, notes=[note, *table.notes])
+
+
+def _pairs_table(name: str, title: str, pairs: Sequence[Pair], names: Columns, extra: Columns) -> Table:
+    """Tabulate the pairs' figures, without the columns that none of them has."""
+    columns = {
+        **names,
+        "Passed": [Figure(f"{pair.passed:,}/{len(pair.scored):,}", pair.passed) for pair in pairs],
+        "Pass rate": [with_interval(pair.pass_rate, ".0%") for pair in pairs],
+        **extra,
     }
-    said = [note for title, note in notes.items() if title in columns]
-    said += [] if "Cost known" in figures else ["No cost is known."]
-    said += [] if len({pair.tasks for pair in pairs}) == 1 else ["They were not scored on the same tasks."]
-    title = f"{contest.fixed}, across {'harnesses' if contest.varied == 'harness' else 'models'}"
-    return Table(f"pairs-{position}", title, columns, rows, said)
+    for column, figure in _OPTIONAL_COLUMNS.items():
+        if any(figure(pair).value is not None for pair in pairs):
+            columns[column] = list(map(figure, pairs))
+    if "Unscored" in columns:
+        columns["Unscored"] = [number(pair.unscored) for pair in pairs]
+    if "Overload" in columns or all(pair.passed == len(pair.scored) for pair in pairs):
+        columns.pop("Time passing s", None)  # For room; the JSON has it.
+    notes = [note for column, note in _COLUMN_NOTES.items() if column in columns]
+    notes += [] if "Cost known" in columns else ["No cost is known."]
+    return Table(name, title, list(columns), list(zip(*columns.values(), strict=True)), notes)
 
 
-def frontier_table(comparison: Comparison, frontier: Frontier, position: int) -> Table:
+def frontier_table(comparison: Comparison, group: PairGroup, position: int) -> Table:
     rows: list[list[Cell]] = [
         [
             comparison.name(step.point.pair),
             number(step.point.pass_rate, ".0%"),
             _cost(step.point),
             _price(step),
-            _gain(comparison, step),
+            _gain(group, step),
         ]
-        for step in frontier.steps
+        for step in group.frontier.steps
     ]
     columns = ["Pair", "Pass rate", "Cost per trial", "One more success", "Its gain in passes"]
     notes = [
-        f"On the tasks that all priced pairs share ({len(frontier.tasks):,}). No other pair is both as "
-        "cheap and as good as these. One more success: the added cost over the added passes, against the "
-        "next cheaper row; ~ where part of either cost is unknown."
+        "No other pair is both as cheap and as good as these. Each task weighs the same. One more success: "
+        "the added cost over the added passes, against the next cheaper row; ~ if a cost is partly unknown."
     ]
-    return Table(f"frontier-{position}", _frontier_title(frontier), columns, rows, notes)
+    return Table(
+        f"frontier-{position}", _title("Cost against success", comparison, group), columns, rows, notes
+    )
 
 
 def audit_table(comparison: Comparison) -> Table:
@@ -132,34 +149,42 @@ def audit_table(comparison: Comparison) -> Table:
 
 
 def share_chart(
-    comparison: Comparison, title: str, axis: str, share: Callable[[Pair], Estimate | None]
+    comparison: Comparison, group: PairGroup, title: str, axis: str, share: Callable[[Pair], Estimate | None]
 ) -> Chart:
     marks = [
-        Mark(pair.harness_label, pair.model_label, with_interval(share(pair), ".0%"))
-        for pair in comparison.pairs
+        Mark(one.harness_label, one.model_label, with_interval(share(one), ".0%")) for one in group.pairs
     ]
-    return Chart(title.lower().replace(" ", "-"), title, "intervals", Axis(axis, percent=True), marks)
+    position = comparison.rivals.index(group) + 1
+    name = title.lower().replace(" ", "-") + (f"-{position}" if position > 1 else "")
+    return Chart(name, _title(title, comparison, group), "intervals", Axis(axis, percent=True), marks)
 
 
-def frontier_chart(comparison: Comparison, frontier: Frontier, position: int) -> Chart:
-    best = [step.point for step in frontier.steps]
-    points: Sequence[FrontierPoint] = [*best, *(point for point in frontier.points if point not in best)]
+def frontier_chart(comparison: Comparison, group: PairGroup, position: int) -> Chart:
+    best = [step.point for step in group.frontier.steps]
+    points = sorted(group.frontier.points, key=lambda point: point not in best)
     marks = [
         Mark(
-            comparison.name(one.pair), _ON if one in best else _OFF, number(one.pass_rate, ".0%"), _cost(one)
+            comparison.name(point.pair),
+            _ON_FRONTIER if point in best else _OFF_FRONTIER,
+            number(point.pass_rate, ".0%"),
+            _cost(point),
         )
-        for one in points
+        for point in points
     ]
     note = "Upper left is better. The points are estimates: see the intervals before choosing by height."
     note += " Some costs are lower bounds." if any(point.cost_is_partial for point in points) else ""
-    axes = Axis("Pass rate", percent=True), Axis("Cost per trial, US dollars")
-    return Chart(
-        f"frontier-{position}", _frontier_title(frontier), "scatter", axes[0], marks, axes[1], note, _ON
-    )
+    title = _title("Cost against success", comparison, group)
+    rate, cost = Axis("Pass rate", percent=True), Axis("Cost per trial, US dollars")
+    return Chart(f"frontier-{position}", title, "scatter", rate, marks, cost, note, _ON_FRONTIER)
 
 
-def _frontier_title(frontier: Frontier) -> str:
-    return f"Cost against success{' (scripted)' if frontier.pairs[0].scripted else ''}"
+def _title(subject: str, comparison: Comparison, group: PairGroup) -> str:
+    return f"{subject}{' (scripted)' if group.pairs[0].scripted else ''}{_which_tasks(comparison, group)}"
+
+
+def _which_tasks(comparison: Comparison, group: PairGroup) -> str:
+    """Name the group's set of tasks in a title, if there are several sets."""
+    return f", on {name}" if (name := comparison.task_set_name(group)) else ""
 
 
 def _cost(point: FrontierPoint) -> Figure:
@@ -172,7 +197,7 @@ def _price(step: FrontierStep) -> Figure:
     return Figure(f"~{price.text}", price.value) if rough else price
 
 
-def _gain(comparison: Comparison, step: FrontierStep) -> str:
+def _gain(group: PairGroup, step: FrontierStep) -> str:
     if step.below is None:
         return UNKNOWN
-    return "confirmed" if comparison.is_ahead(step.point.pair, step.below.pair) else "may be chance"
+    return "confirmed" if (step.point.pair, step.below.pair) in group.leads else "may be chance"

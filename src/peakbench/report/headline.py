@@ -1,54 +1,49 @@
-"""The report's first words. They name a winner only where the paired test finds one."""
+"""The report's first sentences: who is best, how sure that is, and what the baselines are."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from peakbench.evaluation.settings import POLICY
-from peakbench.report.summary import Standing, Summary
+from peakbench.report.summary import Standing, Summary, ranked
 from peakbench.report.table import mean
 from peakbench.scheduling.policies import OPTIMAL
+from peakbench.workflow.wording import counted, listed
 
-_MOST_NAMED = 3
+MAX_LISTED_AGENTS = 4
+_WHAT_IT_WAS_TOLD = {
+    POLICY: "",
+    "blind": " when told nothing of resources",
+    "rasc": " when told the capacity and each step's cost",
+    "history": " when told only what each tool cost elsewhere",
+}
+_BASELINES = {
+    "asap": "starting everything at once (asap)",
+    "serial": "one step at a time (serial)",
+    "critical-path": "the longest chain first (critical-path)",
+    OPTIMAL: "the best schedule found (optimal)",
+}
 
 
 def answer(summary: Summary) -> list[str]:
-    sentences = [_scheduling(summary), _planning(summary)]
-    return list(filter(None, sentences)) or ["No case has been scored yet."]
+    """Return the sentences. The first stands alone as a title, and is never about an incomplete agent."""
+    standings = [*summary.scheduling, *summary.planning]
+    if not any(one.scored for one in standings if not one.agent.reference):
+        return ["No case has been scored yet."]
+    schedulers, planners = _contenders(summary.scheduling), _contenders(summary.planning)
+    sentences = [*_verdict(schedulers), *_scheduling_baselines(summary, schedulers)]
+    if summary.scheduling and not schedulers:
+        sentences.insert(0, "None of the run's schedulers is ranked, since none has a score on every case.")
+    planning = [*_verdict(planners), *_planning_baselines(summary)]
+    if summary.planning and not planners:
+        planning.insert(0, "None of the run's planners is ranked, since none has a score on every case.")
+    sentences += [" ".join(planning)] if sentences else planning
+    if unranked := [f"{one.label} has {one.coverage}" for one in standings if one.listed and not one.rank]:
+        sentences.append(f"Not ranked, for lack of scored cases: {listed(unranked, MAX_LISTED_AGENTS)}.")
+    return list(filter(None, sentences))
 
 
-def _scheduling(summary: Summary) -> str:
-    field = _field(summary.scheduling)
-    if not field:
-        return ""
-    leaders, rule = _leaders(field), summary.find("critical-path", POLICY)
-    names, baselines = _names(leaders), field[0].is_baseline
-    where = "" if field[0].setting == POLICY else f" in {field[0].setting}"
-    solved = f"{_range(leaders)} solved"
-    if rule and not baselines:
-        solved += f"; the critical-path rule has {_range([rule])}"
-    if len(field) == 1:
-        return f"{names} has a scheduling score{where} of {solved}."
-    if len(leaders) == 1:
-        return f"{names} {'is the best rule' if baselines else 'schedules best'}{where}, with {solved}."
-    kind = "rule" if baselines else "scheduler"
-    return f"No clear best {kind}{where}: {names} cannot be told apart, at {solved}."
-
-
-def _planning(summary: Summary) -> str:
-    field = _field(summary.planning)
-    if not field:
-        return ""
-    leaders = _leaders(field)
-    if len(leaders) == 1:
-        best = " best" if len(field) > 1 else ""
-        return f"{_names(leaders)} plans{best}, with an edge F1 of {_range(leaders)}."
-    return (
-        f"No clear best planner: {_names(leaders)} cannot be told apart, at an edge F1 of {_range(leaders)}."
-    )
-
-
-def _field(standings: Sequence[Standing]) -> list[Standing]:
-    """Those who compete, best first: the user's own agents if any, and all in one setting."""
-    named = [one for one in standings if one.rank and not one.agent.reference]
+def _contenders(standings: Sequence[Standing]) -> list[Standing]:
+    """Return those who compete, best first: the user's own agents if any, and all in one setting."""
+    named = [one for one in ranked(standings) if not one.agent.reference]
     own = [one for one in named if not one.is_baseline]
     field = own or [one for one in named if one.agent.name != OPTIMAL] or named
     settings = [one.setting for one in field]
@@ -56,21 +51,53 @@ def _field(standings: Sequence[Standing]) -> list[Standing]:
     return [one for one in field if one.setting == setting]
 
 
-def _leaders(field: Sequence[Standing]) -> list[Standing]:
-    """One that is clearly ahead of all the others, or else the first and those it is not ahead of."""
-    for one in field:
-        if all(other is one or other.label in one.ahead_of for other in field):
-            return [one]
-    return [one for one in field if one.label not in field[0].ahead_of]
+def _verdict(contenders: Sequence[Standing]) -> Iterator[str]:
+    """Say who has the best score, then how sure that is. Only the paired test makes a winner."""
+    if not contenders:
+        return
+    first, *others = contenders
+    name, score = first.agent.name, mean(first.score, first.main_metric.style)
+    if first.setting == "plan":
+        noun, has = "planner", f"an edge F1 of {score}"
+    else:
+        noun = "rule" if first.is_baseline else "scheduler"
+        has = f"{score} solved" + _WHAT_IT_WAS_TOLD.get(first.setting, f" in the setting {first.setting}")
+    close = [one.agent.name for one in others if one.label not in first.ahead_of]
+    if close:
+        level = "shares" if others[0].rank == first.rank else "has"
+        yield f"No clear best {noun}: {name} {level} the top score, {has}."
+        test = f", and a paired test cannot tell {name} from {listed(close, MAX_LISTED_AGENTS)}"
+    elif others:
+        yield f"{name} is the best {noun}, with {has}."
+        test = f", and a paired test finds {name} ahead of every other"
+    else:
+        yield f"{name} has {has}."
+        test = ""
+    workflows = counted(len({row.workflow.id for row in first.rows}), "workflow")
+    if score.low is None or score.high is None:
+        yield f"That rests on {workflows}, too few for an interval or a test."
+    else:
+        style = first.main_metric.style
+        yield f"Over {workflows}, the 95% interval is {score.low:{style}} to {score.high:{style}}{test}."
 
 
-def _names(standings: Sequence[Standing]) -> str:
-    names = [one.agent.name for one in standings]
-    if len(names) > _MOST_NAMED + 1:
-        names[_MOST_NAMED:] = [f"{len(names) - _MOST_NAMED} others"]
-    return " and ".join(filter(None, [", ".join(names[:-1]), names[-1]]))
+def _scheduling_baselines(summary: Summary, contenders: Sequence[Standing]) -> Iterator[str]:
+    """Say what the usual baselines are and score, and where the best of the user's agents stands."""
+    found = {one.agent.name: one for one in ranked(summary.scheduling) if one.setting == POLICY}
+    scores = [
+        f"{mean(found[name].score, '.0%')} for {rule}" for name, rule in _BASELINES.items() if name in found
+    ]
+    if scores:
+        yield f"The baselines are fixed rules that read the true figures. Solved is {listed(scores)}."
+    if (rule := found.get("critical-path")) and contenders and not (best := contenders[0]).is_baseline:
+        if rule.label in best.tied_with:
+            yield f"A paired test cannot tell {best.agent.name} from critical-path."
+        else:
+            side = "ahead of" if rule.label in best.ahead_of else "behind"
+            yield f"A paired test finds {best.agent.name} {side} critical-path."
 
 
-def _range(standings: Sequence[Standing]) -> str:
-    figures = [mean(one.mean(one.main_metric), one.metrics[one.main_metric].style) for one in standings]
-    return " to ".join(dict.fromkeys([figures[-1].text, figures[0].text]))
+def _planning_baselines(summary: Summary) -> Iterator[str]:
+    if rules := [one for one in ranked(summary.planning) if one.is_baseline]:
+        best = mean(rules[0].score, ".2f")
+        yield f"The planning baselines guess the graph by fixed rules, for an edge F1 of {best} at most."

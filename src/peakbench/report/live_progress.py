@@ -16,7 +16,7 @@ _ENDINGS = {
 
 
 def verdict(trial: Trial) -> str:
-    """A line, then one for the first failed check and for the first finding of each kind."""
+    """Describe a trial in a line, then its first failed check and its first finding of each kind."""
     slot = trial.slot
     how = [*["admission"] * slot.admission, *["interrupted"] * bool(trial.interruption)]
     title = ", ".join([slot.task, slot.harness, slot.model, *how])
@@ -31,15 +31,16 @@ def verdict(trial: Trial) -> str:
 
 
 def interruption_table(trials: Sequence[Trial]) -> Table:
+    """Show how each pair fared when its harness was killed, beside the same trials left alone."""
     scored = [trial for trial in trials if trial.passed is not None]
-    calm = {trial.slot: trial for trial in scored if not trial.slot.interrupt}
+    plain = {trial.slot: trial for trial in scored if not trial.slot.interrupt}
     pairs: dict[tuple[str, str], list[Trial]] = defaultdict(list)
     for trial in (trial for trial in scored if trial.slot.interrupt):
         pairs[trial.slot.harness + " + admission" * trial.slot.admission, trial.slot.model].append(trial)
     rows: list[list[Cell]] = []
     for pair, own in pairs.items():
         killed = [trial for trial in own if trial.interruption]
-        twins = [(trial, calm[slot]) for trial in killed if (slot := _uninterrupted(trial.slot)) in calm]
+        twins = [(trial, plain[slot]) for trial in killed if (slot := _uninterrupted(trial.slot)) in plain]
         moments = [trial.interruption for trial in own if trial.interruption]
         rows.append(
             [
@@ -52,16 +53,8 @@ def interruption_table(trials: Sequence[Trial]) -> Table:
                 number(_extra(twins, lambda trial: trial.cost.total_usd), "+.4f"),
             ]
         )
-    columns = [
-        "Harness",
-        "Model",
-        "Killed",
-        "Recovered",
-        "Calls redone",
-        "Extra requests",
-        "Extra s",
-        "Extra USD",
-    ]
+    extras = ["Extra requests", "Extra s", "Extra USD"]
+    columns = ["Harness", "Model", "Killed", "Recovered", "Calls redone", *extras]
     notes = ["An extra is the mean difference from the same trial without the interruption."]
     return Table("interruptions", "Interruptions", columns, rows, notes)
 
@@ -75,6 +68,6 @@ def _share(part: int, whole: int) -> Figure:
 
 
 def _extra(twins: Iterable[tuple[Trial, Trial]], figure: Callable[[Trial], float | None]) -> float | None:
-    pairs = [(figure(killed), figure(calm)) for killed, calm in twins]
-    known = [killed - calm for killed, calm in pairs if killed is not None and calm is not None]
+    pairs = [(figure(killed), figure(plain)) for killed, plain in twins]
+    known = [killed - plain for killed, plain in pairs if killed is not None and plain is not None]
     return fmean(known) if known else None

@@ -10,12 +10,14 @@ from peakbench.statistics import Key, series
 
 @dataclass(frozen=True)
 class Metric:
+    """How to read one figure from a row, average it and write it."""
+
     name: str
-    label: str
     read: Callable[[AnyRow], float | None]
     """None where the metric does not apply to a scored row."""
     style: str = ".0%"
     share: bool = False
+    """Whether it lies from 0 to 1."""
     balanced: bool = False
     """Whether the contested cases and the rest weigh half each."""
 
@@ -39,23 +41,23 @@ def _by_name(*metrics: Metric) -> dict[str, Metric]:
 
 
 PLANNING = _by_name(
-    Metric("edge_f1", "Edge F1", _field("edge_f1"), style=".2f", share=True),
-    Metric("exact", "Exact", _field("exact"), share=True),
-    Metric("ged", "Wrong edges", _field("ged"), style=".2f"),
-    Metric("concurrency_agreement", "Overlap agreement", _field("concurrency_agreement"), share=True),
-    Metric("valid", "Valid", _field("valid"), share=True),
+    Metric("edge_f1", _field("edge_f1"), style=".2f", share=True),
+    Metric("exact", _field("exact"), share=True),
+    Metric("ged", _field("ged"), style=".2f"),
+    Metric("concurrency_agreement", _field("concurrency_agreement"), share=True),
+    Metric("valid", _field("valid"), share=True),
 )
 SCHEDULING = _by_name(
-    Metric("headline", "Solved", _field("solved"), share=True, balanced=True),
-    Metric("solved_contested", "Contested", _solved_where(True), share=True),
-    Metric("solved_uncontested", "The rest", _solved_where(False), share=True),
-    Metric("solved", "Solved, of all", _field("solved"), share=True),
-    Metric("latency_s", "Latency s", _field("latency_s"), style=".2f"),
-    Metric("cva", "CVA", _field("cva"), style=".3f"),
-    Metric("avoidable_cva", "Avoidable CVA", _field("avoidable_cva"), style=".3f"),
-    Metric("feasible", "Feasible", _field("feasible"), share=True),
-    Metric("mru", "MRU", _field("mru"), style=".3f"),
-    Metric("strict_mru", "Strict MRU", _field("strict_mru"), style=".3f"),
-    Metric("optimality_gap", "Gap", _field("optimality_gap"), style=".1%"),
-    Metric("valid", "Valid", _field("valid"), share=True),
+    Metric("headline", _field("solved"), share=True, balanced=True),
+    Metric("solved_contested", _solved_where(True), share=True),
+    Metric("solved_uncontested", _solved_where(False), share=True),
+    Metric("solved", _field("solved"), share=True),
+    Metric("latency_s", _field("latency_s"), style=".2f"),
+    Metric("cva", _field("cva"), style=".3f"),
+    Metric("avoidable_cva", _field("avoidable_cva"), style=".3f"),
+    Metric("feasible", _field("feasible"), share=True),
+    Metric("mru", _field("mru"), style=".3f"),
+    Metric("strict_mru", _field("strict_mru"), style=".3f"),
+    Metric("optimality_gap", _field("optimality_gap"), style=".1%"),
+    Metric("valid", _field("valid"), share=True),
 )

@@ -1,9 +1,8 @@
 """The two figures that stand beside the leaderboard."""
 
 from peakbench.report.chart import Axis, Chart, Mark
-from peakbench.report.leaderboard import on_board
 from peakbench.report.studies.study import shown
-from peakbench.report.summary import Standing, Summary
+from peakbench.report.summary import Standing, Summary, ranked
 
 
 def overview_charts(summary: Summary) -> list[Chart]:
@@ -13,7 +12,7 @@ def overview_charts(summary: Summary) -> list[Chart]:
 
 def _plotted(summary: Summary) -> list[Standing]:
     """History has a figure in its own study, and would crowd these."""
-    board = on_board(summary.scheduling)
+    board = ranked(summary.scheduling)
     told = any(one.setting == "rasc" for one in board) or all(one.is_baseline for one in board)
     return [one for one in board if not (told and one.setting == "history")] or board
 

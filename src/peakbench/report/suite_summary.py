@@ -1,13 +1,14 @@
-"""What a suite holds."""
+"""Counts that describe a suite, for `peakbench suite`."""
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 from peakbench.report.table import Cell, Table, number
 from peakbench.scoring.machines import Case, cases_of, derive_machines
 from peakbench.workflow.graph import reduced_edges
 from peakbench.workflow.suite import Suite
+from peakbench.workflow.wording import resource_name
 
 
 def describe_suite(suite: Suite) -> dict[str, Any]:
@@ -76,9 +77,10 @@ def machine_table(about: Mapping[str, Any]) -> Table:
         ]
         for machine, own in about["cases"].items()
     ]
-    columns = ["Machine", "Cores", "Memory MB", "Cases", "Contested", *(f"on {name}" for name in resources)]
+    headings = {f"on {name}": f"on {resource_name(name)}" for name in resources}
+    columns = ["Machine", "Cores", "Memory MB", "Cases", "Contested", *headings]
     notes = ["Contested: starting everything at once causes overload that could be avoided."]
-    return Table("machines", "Machines", columns, rows, notes)
+    return Table("machines", "Machines", columns, rows, notes, headings)
 
 
 def _contention(cases: list[Case]) -> dict[str, Any]:
@@ -89,5 +91,5 @@ def _contention(cases: list[Case]) -> dict[str, Any]:
     }
 
 
-def _counted(names: Any) -> dict[str, int]:
+def _counted(names: Iterable[str | None]) -> dict[str, int]:
     return dict(Counter(filter(None, names)).most_common())

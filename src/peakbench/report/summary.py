@@ -1,4 +1,4 @@
-"""Each agent's means, with their intervals and denominators, and who is clearly ahead of whom."""
+"""Each agent's means, intervals and rank, and who is clearly ahead of whom."""
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Sequence
@@ -13,9 +13,11 @@ from peakbench.evaluation.settings import POLICY
 from peakbench.evaluation.store import Reply
 from peakbench.models.spec import Usage
 from peakbench.report.metrics import PLANNING, SCHEDULING, Metric
-from peakbench.statistics import Estimate, Series, clear_leads, estimate
+from peakbench.report.table import Figure, out_of
+from peakbench.statistics import Estimate, Key, Series, clear_leads, estimate, ranks
 
 _MAIN_SETTINGS = ("plan", POLICY, "blind", "rasc", "history")
+_PAID_KINDS = ("model", "answers")
 
 
 @dataclass(eq=False)
@@ -26,8 +28,12 @@ class Standing:
     agent: AgentResults
     setting: str
     rows: list[AnyRow]
+    listed: bool = False
+    """Whether the leaderboard shows it. An agent's ablations would crowd the board and blunt its tests."""
+    missing_cases: int = 0
+    """Cases of the leaderboard that it was never asked."""
     rank: int | None = None
-    """One more than the number that are clearly better. None where it is not on the leaderboard."""
+    """One more than the number with a higher score. None unless it is listed and complete."""
     tied_with: list[str] = field(default_factory=list)
     ahead_of: list[str] = field(default_factory=list)
     _series: dict[str, Series] = field(default_factory=dict, init=False)
@@ -38,9 +44,21 @@ class Standing:
         return PLANNING if self.setting == "plan" else SCHEDULING
 
     @property
-    def main_metric(self) -> str:
-        """The one that it is ranked by."""
-        return "edge_f1" if self.setting == "plan" else "headline"
+    def main_metric(self) -> Metric:
+        return self.metrics["edge_f1" if self.setting == "plan" else "headline"]
+
+    @property
+    def score(self) -> Estimate | None:
+        """The mean that it is ranked by."""
+        return self.mean(self.main_metric.name)
+
+    @property
+    def scores(self) -> Series:
+        return self.series(self.main_metric.name)
+
+    @property
+    def is_paid(self) -> bool:
+        return self.agent.record.kind in _PAID_KINDS
 
     @property
     def is_baseline(self) -> bool:
@@ -59,7 +77,7 @@ class Standing:
     def where(self, keep: Callable[[AnyRow], bool]) -> "Standing":
         return Standing(self.results, self.agent, self.setting, list(filter(keep, self.rows)))
 
-    @property
+    @cached_property
     def spending(self) -> "Spending":
         replies = {id(row.reply): row.reply for row in self.rows if row.reply}
         return Spending.of(self.label, replies.values())
@@ -76,6 +94,19 @@ class Standing:
     @property
     def unscored(self) -> int:
         return len(self.rows) - self.scored
+
+    @cached_property
+    def asked(self) -> set[Key]:
+        return set(map(self.results.key, self.rows))
+
+    @property
+    def complete(self) -> bool:
+        return not self.unscored and not self.missing_cases
+
+    @property
+    def coverage(self) -> Figure:
+        """Its count of scored cases, written as "6 of 60" if it is incomplete."""
+        return out_of(self.scored, len(self.rows) + self.missing_cases)
 
     @cached_property
     def invalid(self) -> int:
@@ -103,11 +134,13 @@ class Standing:
             "kind": self.agent.record.kind,
             "reference": self.agent.reference,
             "rank": self.rank,
+            "complete": self.complete,
             "tied_with": self.tied_with,
             "ahead_of": self.ahead_of,
             "scored": self.scored,
             "invalid": self.invalid,
             "unscored": self.unscored,
+            "missing_cases": self.missing_cases,
             "metrics": {name: (mean := self.mean(name)) and asdict(mean) for name in self.metrics},
         }
         if self.setting == "plan":
@@ -139,19 +172,21 @@ class Spending:
 
 
 class Summary:
+    """The standings of one or more runs, in the leaderboards' order, and what their answers cost."""
+
     def __init__(self, results: Results) -> None:
         self.results = results
         standings = standings_of(results, results.with_references)
-        self.planning = _ranked([one for one in standings if one.setting == "plan"])
-        self.scheduling = _ranked([one for one in standings if one.setting != "plan"])
+        self.planning = _rank([one for one in standings if one.setting == "plan"])
+        self.scheduling = _rank([one for one in standings if one.setting != "plan"])
         self.spending = [
             Spending.of(agent.name, agent.replies)
             for agent in results.agents
-            if agent.record.kind in ("model", "answers")
+            if agent.record.kind in _PAID_KINDS
         ]
 
     def find(self, agent: str, setting: str) -> Standing | None:
-        """Only one that has a scored case."""
+        """Return the agent's standing in this setting, if it has a scored case."""
         among = self.planning if setting == "plan" else self.scheduling
         found = (one for one in among if (one.agent.name, one.setting) == (agent, setting) and one.scored)
         return next(found, None)
@@ -184,6 +219,7 @@ class Summary:
 
 
 def standings_of(results: Results, agents: Iterable[AgentResults]) -> list[Standing]:
+    """Split each agent's rows by setting. Nothing is ranked yet."""
     standings = []
     for agent in agents:
         by_setting = defaultdict(list)
@@ -193,24 +229,32 @@ def standings_of(results: Results, agents: Iterable[AgentResults]) -> list[Stand
     return standings
 
 
-def _ranked(standings: Sequence[Standing]) -> list[Standing]:
-    """An agent's ablations stay off the leaderboard, where they would crowd it and blunt its tests."""
+def ranked(standings: Iterable[Standing]) -> list[Standing]:
+    return [one for one in standings if one.rank]
+
+
+def _rank(standings: Sequence[Standing]) -> list[Standing]:
+    """Rank those with a score on every case, and return all: the complete ones first, then by score.
+
+    Where joined runs asked different cases, the leaderboard's are the largest set that one agent was asked.
+    """
     with_rasc = {one.agent.name for one in standings if one.setting == "rasc"}
-    ordered = sorted(standings, key=lambda one: -mean.mean if (mean := one.mean(one.main_metric)) else 1)
-    board = [
-        one
-        for one in ordered
-        if one.mean(one.main_metric) and (one.setting in _MAIN_SETTINGS or one.agent.name not in with_rasc)
-    ]
-    leads = clear_leads([one.series(one.main_metric) for one in board])
-    for place, one in enumerate(board):
-        one.rank = 1 + sum(lower == place for _, lower in leads)
-        one.ahead_of = [other.label for index, other in enumerate(board) if (place, index) in leads]
-        one.tied_with = [
-            other.label
-            for index, other in enumerate(board)
-            if index != place and not leads & {(index, place), (place, index)}
-        ]
+    for one in standings:
+        one.listed = one.setting in _MAIN_SETTINGS or one.agent.name not in with_rasc
+    cases = max((one.asked for one in standings if one.listed), key=len, default=set())
+    for one in standings:
+        one.missing_cases = len(cases - one.asked)
+    ordered = sorted(standings, key=lambda one: (not one.complete, -one.score.mean if one.score else 1))
+    board = [one for one in ordered if one.listed and one.complete]
+    leads = clear_leads([one.scores for one in board])
+    places = ranks([one.score.mean for one in board if one.score])
+    for index, (one, rank) in enumerate(zip(board, places, strict=True)):
+        one.rank = rank
+        for other_index, other in enumerate(board):
+            if (index, other_index) in leads:
+                one.ahead_of.append(other.label)
+            elif other is not one and (other_index, index) not in leads:
+                one.tied_with.append(other.label)
     return ordered
 
 

@@ -1,12 +1,23 @@
-"""A table that any output can draw, and how figures are written in it."""
+"""Tables as data that every output can draw, and how figures are written in their cells."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import Any
 
-from peakbench.statistics import Estimate
+from peakbench.models.prices import format_usd
+from peakbench.statistics import DIGITS, Estimate
 
 UNKNOWN = "-"
+INTERVAL_NOTE = "Brackets hold the 95% interval."
+PLAIN_HEADINGS = {
+    "GED": "Wrong edges",
+    "CVA": "All overload",
+    "Avoidable CVA": "Avoidable overload",
+    "Strict MRU": "Safe use",
+    "Edge F1 with CVA": "Edge F1 with overload",
+    "Exact with CVA": "Exact with overload",
+}
 
 
 @dataclass(frozen=True)
@@ -27,12 +38,22 @@ Cell = str | Figure
 
 @dataclass(frozen=True)
 class Table:
+    """Rows under named columns. `name` is fit to be a file's name.
+
+    Programs read `columns` as keys in JSON and CSV, so those never change. People read `headings`.
+    """
+
     name: str
-    """Fit to be a file's name."""
     title: str
     columns: Sequence[str]
     rows: Sequence[Sequence[Cell]]
     notes: Sequence[str] = ()
+    own_headings: Mapping[str, str] = field(default_factory=dict)
+
+    @property
+    def headings(self) -> list[str]:
+        plain = {**PLAIN_HEADINGS, **self.own_headings}
+        return [plain.get(column, column) for column in self.columns]
 
     def to_data(self) -> dict[str, Any]:
         rows = [dict(zip(self.columns, map(_cell_data, row), strict=True)) for row in self.rows]
@@ -47,27 +68,45 @@ def _cell_data(cell: Cell) -> object:
 
 
 def number(value: float | None, style: str = ",") -> Figure:
-    """`style` is a format such as `.2f` or `.0%`."""
-    return Figure(UNKNOWN if value is None else _written(value, style), value)
+    """Write a number in a format such as `.2f` or `.0%`. Only 0 reads as 0%, and only 1 as 100%."""
+    if value is None:
+        return Figure(UNKNOWN, None)
+    size = abs(round(value, DIGITS))
+    if style.endswith(".0%") and 0 < size < 1 and not 0.005 < size < 0.995:
+        shown = math.copysign(min(max(size, 0.001), 0.999), value)
+        return Figure(format(shown, style.replace(".0", ".1")), value)
+    return Figure(_rounded(value, style), value)
+
+
+def dollars(amount: float | None, at_least: bool = False) -> Figure:
+    if amount is None:
+        return number(None)
+    return Figure(f"{'at least ' if at_least else ''}{format_usd(amount)}", amount)
+
+
+def out_of(part: int, whole: int) -> Figure:
+    """Write a count as "6 of 60", or just as "60" if nothing is lacking."""
+    return Figure(f"{part:,} of {whole:,}", part) if part < whole else number(part)
 
 
 def mean(estimate: Estimate | None, style: str) -> Figure:
+    """Write the mean alone. The interval stays behind it, for export."""
     if estimate is None:
         return number(None)
-    return Figure(_written(estimate.mean, style), estimate.mean, estimate.low, estimate.high)
+    return Figure(number(estimate.mean, style).text, estimate.mean, estimate.low, estimate.high)
 
 
 def with_interval(estimate: Estimate | None, style: str) -> Figure:
-    if estimate is None or estimate.low is None or estimate.high is None:
-        return mean(estimate, style)
-    low, high = (_written(bound, style).removesuffix("%") for bound in (estimate.low, estimate.high))
-    between = " to " if estimate.low < 0 or style.startswith("+") else "-"
-    return Figure(
-        f"{_written(estimate.mean, style)} ({low}{between}{high})", estimate.mean, estimate.low, estimate.high
-    )
+    """Write a mean with its interval, as in "63% (44-80)"."""
+    figure = mean(estimate, style)
+    if figure.low is None or figure.high is None:
+        return figure
+    low, high = (_rounded(bound, style).removesuffix("%") for bound in (figure.low, figure.high))
+    between = " to " if style.startswith("+") else "-"
+    return Figure(f"{figure} ({low}{between}{high})", figure.value, figure.low, figure.high)
 
 
-def _written(value: float, style: str) -> str:
-    """What rounds to nothing has no sign."""
+def _rounded(value: float, style: str) -> str:
+    """Format a number, with no sign if it rounds to zero."""
     text = format(value, style)
     return text if text.strip("+-0.%") else text.lstrip("+-")

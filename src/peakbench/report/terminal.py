@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
 _WIDTH_WHEN_PIPED = 110
-_NARROWEST_NAME = 13
+_MIN_NAME_WIDTH = 13
 
 
 def console() -> Console:
@@ -28,6 +28,7 @@ def console() -> Console:
 
 
 def text(content: object, style: str = "") -> Text:
+    """Make text that is safe to print: control characters become question marks."""
     return Text(_CONTROL.sub("?", str(content)), style)
 
 
@@ -36,11 +37,12 @@ def say(content: object = "", style: str = "") -> None:
 
 
 def show(table: Table) -> None:
+    """Print a table. Where it is too wide, each interval moves below its mean."""
     grid = Grid(box=box.SIMPLE_HEAD, show_edge=False, padding=(0, 0, 0, 1), pad_edge=False)
     rows = [list(map(str, row)) for row in table.rows]
-    if sum(_least_widths(table, rows)) + 2 * len(table.columns) - 2 > console().width:
+    if sum(_minimum_widths(table, rows)) + 2 * len(table.columns) - 2 > console().width:
         rows = [list(map(_stacked, row)) for row in table.rows]
-    for index, (title, width) in enumerate(zip(table.columns, _least_widths(table, rows), strict=True)):
+    for index, (title, width) in enumerate(zip(table.headings, _minimum_widths(table, rows), strict=True)):
         if table.is_numeric(index):
             grid.add_column(text("\n".join(wrap(title, width))), justify="right", min_width=width)
         else:
@@ -66,30 +68,30 @@ def show_study(study: "Study") -> None:
 
 
 def show_metrics(title: str, metrics: Mapping[str, object]) -> None:
-    """One score's metrics, leaving out those that are unknown."""
+    """Print one score's metrics, leaving out those that are unknown."""
     say(title, "bold")
     known = {name: value for name, value in metrics.items() if value not in (None, {})}
     for name, value in known.items():
-        say(f"  {name:<{max(map(len, known))}}  {_shown(value)}")
+        say(f"  {name:<{max(map(len, known))}}  {_plain(value)}")
 
 
-def _least_widths(table: Table, rows: Sequence[Sequence[str]]) -> list[int]:
-    """A heading may wrap between words, and a long name anywhere; a figure never does."""
+def _minimum_widths(table: Table, rows: Sequence[Sequence[str]]) -> list[int]:
+    """Measure each column. A heading wraps between words, a long name anywhere, and a figure never."""
     widths = []
-    for index, title in enumerate(table.columns):
+    for index, title in enumerate(table.headings):
         width = max(map(len, [*(line for row in rows for line in row[index].split("\n")), *title.split()]))
-        widths.append(width if table.is_numeric(index) else min(width, _NARROWEST_NAME))
+        widths.append(width if table.is_numeric(index) else min(width, _MIN_NAME_WIDTH))
     return widths
 
 
 def _stacked(cell: Cell) -> str:
-    """With its interval on a line of its own."""
+    """Write a cell with its interval on a line of its own."""
     return cell.text.replace(" (", "\n(") if isinstance(cell, Figure) else cell
 
 
-def _shown(value: object) -> str:
+def _plain(value: object) -> str:
     if isinstance(value, Mapping):
-        return ", ".join(f"{name} {_shown(inner)}" for name, inner in value.items())
+        return ", ".join(f"{name} {_plain(inner)}" for name, inner in value.items())
     if isinstance(value, bool):
         return "yes" if value else "no"
     return f"{round(value, 6):.10g}" if isinstance(value, float) else str(value)

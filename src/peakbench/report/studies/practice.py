@@ -9,15 +9,25 @@ from peakbench.evaluation.rows import ScheduleRow
 from peakbench.evaluation.settings import POLICY
 from peakbench.report.chart import Axis, Chart, Mark
 from peakbench.report.leaderboard import cost, tokens
-from peakbench.report.studies.study import PAIRED, Line, Missing, Study, change, counted, gap, ranked, shown
+from peakbench.report.studies.study import (
+    PAIRED_NOTE,
+    Line,
+    Missing,
+    Study,
+    change,
+    flagged,
+    shown,
+    studied,
+    study_table,
+)
 from peakbench.report.studies.supply import ask_for, measure_command
 from peakbench.report.summary import Standing, Summary
-from peakbench.report.table import Cell, Figure, mean, with_interval
+from peakbench.report.table import INTERVAL_NOTE, Cell, Figure, mean, with_interval
 from peakbench.scheduling.problem import Problem, in_thousandths
 from peakbench.scoring.machines import Case
 from peakbench.scoring.replay import replay
 from peakbench.scoring.replies import Invalid
-from peakbench.statistics import Key, Series, estimate, series
+from peakbench.statistics import Key, Series, difference, estimate, series
 
 Delays = tuple[tuple[str, int], ...]
 
@@ -33,29 +43,18 @@ def history(summary: Summary) -> Study:
         changes = [change(one, other, "headline") for other in (told, rule)]
         means = [mean(one.mean("latency_s"), ".2f"), mean(one.mean("avoidable_cva"), ".3f")]
         lines.append(Line([one.agent.name, shown(one, "headline"), *changes, *means], [one]))
-        marks += [Mark(one.agent.name, "exact figures", shown(told, "headline"))] if told else []
-        marks.append(Mark(one.agent.name, "history", shown(one, "headline")))
-    columns = [
-        "Agent",
-        "Solved",
-        "Change from exact figures",
-        "Against the median rule",
-        "Latency s",
-        "Avoidable CVA",
-    ]
+        marks += (
+            [Mark(flagged(one.agent.name, one), "exact figures", shown(told, "headline"))] if told else []
+        )
+        marks.append(Mark(flagged(one.agent.name, one), "history", shown(one, "headline")))
+    change_columns = ["Change from exact figures", "Against the median rule"]
+    columns = ["Agent", "Solved", *change_columns, "Latency s", "Avoidable CVA"]
+    axis = Axis("Solved", percent=True)
     note = "Exact figures: the same agent in rasc, or critical-path for the two rules."
     return Study.of(
         "How well does an agent schedule when a call's cost is known only from that tool's other calls?",
-        [counted("history", "Costs from history", columns, lines, note, PAIRED)],
-        [
-            Chart(
-                "history",
-                "Cases solved, with and without exact figures",
-                "intervals",
-                Axis("Solved", True),
-                marks,
-            )
-        ],
+        [study_table("history", "Costs from history", columns, lines, note, PAIRED_NOTE)],
+        [Chart("history", "Cases solved, with and without exact figures", "intervals", axis, marks)],
         partial(ask_for, summary, "history", ["history"], baselines_do=True),
     )
 
@@ -72,25 +71,28 @@ def samples(summary: Summary) -> Study:
 
     holds = partial(if_safe, lambda areas: not any(areas))
     lines, marks = [], []
-    for whole in ranked(summary.scheduling):
+    for whole in studied(summary.scheduling):
         one = whole.where(lambda row: isinstance(row, ScheduleRow) and bool(problems(row.case)))
         if not one.scored:
             continue
-        safe = _share(_read(one, _safe))
-        always = _share(_read(one, lambda row: holds(row) or 0))
-        area = estimate(_read(one, partial(if_safe, lambda areas: sum(areas) / len(areas))))
-        lines.append(Line([one.label, safe, always, _share(_read(one, holds)), mean(area, ".4f")], [one]))
-        marks += [Mark(one.label, "as scored", safe), Mark(one.label, "on every sample", always)]
+        safe = _share(_series(one, _safe))
+        always = _share(_series(one, lambda row: holds(row) or 0))
+        area = estimate(_series(one, partial(if_safe, lambda areas: sum(areas) / len(areas))))
+        lines.append(Line([one.label, safe, always, _share(_series(one, holds)), mean(area, ".4f")], [one]))
+        marks += [
+            Mark(flagged(one.label, whole), "as scored", safe),
+            Mark(flagged(one.label, whole), "on every sample", always),
+        ]
     columns = ["Agent", "Safe as scored", "And on every sample", "Share that holds", "Their overload"]
     note = (
         "Safe: valid, with no avoidable overload. The same delays are replayed with every step's first "
         "measurement, then its second, and so on. The last two columns are of the schedules that were safe; "
-        "overload is their mean avoidable CVA on the samples. A policy is replayed as fixed delays too, "
-        "though a live one would react. Brackets: 95% interval."
+        "overload is their mean avoidable one on the samples. A policy is replayed as fixed delays too, "
+        f"though a live one would react. {INTERVAL_NOTE}"
     )
     return Study.of(
         "A schedule is scored on median figures. Is it still safe on each run that was really measured?",
-        [counted("samples", "Does the schedule hold?", columns, lines, note)],
+        [study_table("samples", "Does the schedule hold?", columns, lines, note)],
         [Chart("samples", "Safe schedules", "intervals", Axis("Share of cases", percent=True), marks)],
         lambda: Missing(
             "No scheduled step has measured samples. Building a workflow records them.", [measure_command()]
@@ -99,7 +101,7 @@ def samples(summary: Summary) -> Study:
 
 
 def sampled_problems(case: Case) -> list[Problem]:
-    """The case once for each sample. A step with fewer repeats them; one with none keeps its figures."""
+    """Make a problem of each sample. A step with fewer repeats them; one with none keeps its figures."""
     workflow, scored = case.workflow, case.problem
     problems = []
     for index in range(max(len(step.samples) for step in workflow.steps.values())):
@@ -119,18 +121,18 @@ def sampled_problems(case: Case) -> list[Problem]:
 def thinking(summary: Summary) -> Study:
     rule = summary.find("critical-path", POLICY)
     lines, marks = [], []
-    for whole in ranked(summary.scheduling):
+    for whole in studied(summary.scheduling):
         one = whole.where(lambda row: row.score is None or bool(row.reply and row.reply.seconds is not None))
         if rule is None or not one.scored:
             continue
-        theirs, total = rule.series("latency_s"), _read(one, _total_s)
-        paid = _read(one, partial(_paid, one, theirs))
-        behind, spent = gap(total, theirs, ".2f"), one.spending
-        answering = estimate(_read(one, lambda row: row.reply.seconds if row.reply else None))
+        theirs, total = rule.series("latency_s"), _series(one, _total_s)
+        paid = _series(one, partial(_paid, one, theirs))
+        behind, spent = with_interval(difference(total, theirs), "+.2f"), one.spending
+        answering = estimate(_series(one, lambda row: row.reply.seconds if row.reply else None))
         cells: list[Cell] = [one.label, mean(answering, ".2f"), mean(one.mean("latency_s"), ".2f"), behind]
-        cells += [mean(estimate(_read(one, _safe)), ".0%"), _share(paid)]
+        cells += [mean(estimate(_series(one, _safe)), ".0%"), _share(paid)]
         lines.append(Line([*cells, tokens(spent), cost(spent)], [one]))
-        marks.append(Mark(one.agent.name, one.setting, behind))
+        marks.append(Mark(flagged(one.agent.name, whole), one.setting, behind))
     if lines and rule:
         blank = Figure("", None)
         lines.append(Line([rule.label, blank, mean(rule.mean("latency_s"), ".2f"), *[blank] * 5], [rule]))
@@ -151,7 +153,7 @@ def thinking(summary: Summary) -> Study:
     axis = Axis("Seconds later than critical-path, with the time to answer; overload can win time")
     return Study.of(
         "Once the time taken to answer is counted, does the workflow end sooner than with a simple rule?",
-        [counted("thinking", "Did the thinking pay?", columns, lines, note, PAIRED)],
+        [study_table("thinking", "Did the thinking pay?", columns, lines, note, PAIRED_NOTE)],
         [Chart("thinking", "Time lost or won", "intervals", axis, marks)],
         lambda: replace(
             ask_for(summary, "thinking", ["rasc"]),
@@ -160,7 +162,7 @@ def thinking(summary: Summary) -> Study:
     )
 
 
-def _read(standing: Standing, read: Callable[[ScheduleRow], float | None]) -> Series:
+def _series(standing: Standing, read: Callable[[ScheduleRow], float | None]) -> Series:
     scored = (row for row in standing.rows if isinstance(row, ScheduleRow) and row.score)
     return series((_key(standing, row), value) for row in scored if (value := read(row)) is not None)
 

@@ -15,7 +15,7 @@ _EXAMPLE_MODEL = ("--model", "openai:gpt-6.1-terra")
 
 
 def ask_for(summary: Summary, study: str, settings: Sequence[str], baselines_do: bool = False) -> Missing:
-    """A second run on the same cases, in the settings that are lacking; a report joins it to the first."""
+    """Give the commands for a second run, on the same cases in the lacking settings, and to join the two."""
     runs = summary.results.runs
     scheduling = [(run, one) for run in runs for one in run.manifest.agents if one.kind != "baseline"]
     scheduling.sort(key=lambda pair: -len(pair[1].dimensions))
@@ -26,15 +26,15 @@ def ask_for(summary: Summary, study: str, settings: Sequence[str], baselines_do:
         agent = None
     lacking = [name for name in settings if not (agent and summary.find(agent.name, name))] or list(settings)
     out = f"{run.store.folder.parent / (run.store.folder.name or 'run')}-{study}"
-    exam = [*_cases(run), "--setting", ",".join(lacking)]
+    options = [*_case_options(run), "--setting", ",".join(lacking)]
     commands = [
-        command_line("run", *exam, *_agent(agent, out, baselines_do), "--out", out),
+        command_line("run", *options, *_agent_options(agent, out, baselines_do), "--out", out),
         command_line("report", *(str(one.store.folder) for one in runs), out, "--studies"),
     ]
     if agent and agent.kind == "answers":
         commands[:0] = [
             f"mkdir -p {shlex.quote(out)}",
-            f"{command_line('prompts', *exam)} > {shlex.quote(f'{out}/asked.jsonl')}",
+            f"{command_line('prompts', *options)} > {shlex.quote(f'{out}/asked.jsonl')}",
             f"# Write the replies to {shlex.quote(f'{out}/{agent.name}.jsonl')}",
         ]
     return Missing(f"It needs an agent's answers in: {', '.join(settings)}.", commands)
@@ -44,7 +44,7 @@ def measure_command() -> str:
     return command_line("build", "DRAFT", "--servers", "CONFIG", "--out", "SUITE")
 
 
-def _cases(run: GradedRun) -> list[str]:
+def _case_options(run: GradedRun) -> list[str]:
     manifest = run.manifest
     words = [manifest.suite_path] if manifest.suite_path else []
     if GIVEN in manifest.machines:
@@ -58,7 +58,7 @@ def _cases(run: GradedRun) -> list[str]:
     return [*words, "--seed", str(manifest.seed)] if manifest.seed else words
 
 
-def _agent(agent: AgentRecord | None, out: str, baselines_do: bool) -> Sequence[str]:
+def _agent_options(agent: AgentRecord | None, out: str, baselines_do: bool) -> Sequence[str]:
     if agent is None:
         return () if baselines_do else _EXAMPLE_MODEL
     if agent.kind == "answers":

@@ -21,8 +21,7 @@ from peakbench.report.trace_summary import TraceSummary
 from peakbench.scheduling.policies import policy_named
 from peakbench.scoring.machines import given_case
 from peakbench.scoring.replay import replay
-from peakbench.system.machine import describe_machine
-from peakbench.system.own_machine import own_machine
+from peakbench.system.machine import describe_machine, own_machine
 from peakbench.traces import SUFFIX
 from peakbench.workflow.capacity import Capacity
 from peakbench.workflow.suite import choose, load_suite

@@ -7,7 +7,7 @@ import pytest
 from peakbench.admission.costs import Costs
 from peakbench.core.errors import InputError
 from peakbench.system.gauge import PortableTree
-from peakbench.system.own_machine import own_machine
+from peakbench.system.machine import own_machine
 from peakbench.system.process_tree import MB, ProcessTree
 from peakbench.traces import Call, Load, TraceWriter, read_trace
 from peakbench.workflow.capacity import Capacity

@@ -1,10 +1,10 @@
-"""A draft and what was found by running it, as one workflow."""
+"""Joining a draft, its recovered graph and its figures into one workflow."""
 
 from collections.abc import Mapping
 
 from peakbench.building.drafts import Draft
 from peakbench.building.recovery import Recovery
-from peakbench.building.timing import ServerFigures, Timings
+from peakbench.building.timing import Figures, Timings
 from peakbench.core.documents import validate
 from peakbench.core.units import MEASURED_RESOURCES
 from peakbench.workflow.capacity import Capacity
@@ -13,9 +13,8 @@ from peakbench.workflow.measurement import Provenance, describe_method
 from peakbench.workflow.model import Server, Step, Workflow
 
 
-def assemble(
-    draft: Draft, recovery: Recovery, timings: Timings, figures: Mapping[str, ServerFigures]
-) -> Workflow:
+def assemble(draft: Draft, recovery: Recovery, figures: Figures) -> Workflow:
+    timings = figures.timings
     steps = {name: _step(name, step, recovery, timings) for name, step in draft.workflow.steps.items()}
     servers = {}
     for name, spec in draft.specs.items():
@@ -23,8 +22,8 @@ def assemble(
         descriptions = recovery.descriptions[name].items()
         servers[name] = Server(
             description=written.description or spec.description,
-            resident=_own_resources(written.resident) | figures[name].resident,
-            startup_s=figures[name].startup_s,
+            resident=_declared_only(written.resident) | figures.servers[name].resident,
+            startup_s=figures.servers[name].startup_s,
             remembers=spec in map(draft.spec_of, recovery.remembering) if spec.stateful else None,
             tools={tool: written.tools.get(tool, description) for tool, description in descriptions},
         )
@@ -34,6 +33,7 @@ def assemble(
         method=describe_method(timings.memory_method),
         memory_method=timings.memory_method,
         machine=timings.machine,
+        node=figures.node,
         servers={name: spec.identity for name, spec in draft.specs.items() if spec.sandbox},
         unmeasured=timings.unmeasured,
     )
@@ -49,7 +49,7 @@ def _step(name: str, written: Step, recovery: Recovery, timings: Timings) -> Ste
         "evidence": recovery.evidence[name],
         "exclusive": tuple(dict.fromkeys([*written.exclusive, *recovery.exclusive.get(name, ())])),
         "duration_s": figures.duration_s,
-        "demand": _own_resources(written.demand) | figures.demand,
+        "demand": _declared_only(written.demand) | figures.demand,
         "retained_mb": figures.retained_mb,
         "peak_cpu": figures.peak_cpu,
         "tags": tuple(timings.tags[name]),
@@ -58,6 +58,6 @@ def _step(name: str, written: Step, recovery: Recovery, timings: Timings) -> Ste
     return written.model_copy(update=found)
 
 
-def _own_resources(amounts: Mapping[str, float]) -> dict[str, float]:
-    """A draft may state what cannot be measured, such as browser_slots."""
+def _declared_only(amounts: Mapping[str, float]) -> dict[str, float]:
+    """Keeps the resources that a draft states and no meter reads, such as browser_slots."""
     return {name: amount for name, amount in amounts.items() if name not in MEASURED_RESOURCES}

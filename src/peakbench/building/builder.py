@@ -1,23 +1,26 @@
 """The stages of a build: try a draft, recover its graph, measure it."""
 
+import logging
 from dataclasses import dataclass
+from typing import Literal
 
-from peakbench.building.assembly import assemble
 from peakbench.building.cache import BuildCache
 from peakbench.building.drafts import Draft, DraftFailed, server_key
 from peakbench.building.order_trials import BaselineRun, run_in_order
 from peakbench.building.recovery import Recovery, recover
-from peakbench.building.restorable_workspace import RestorableWorkspace, open_rig
+from peakbench.building.restorable_workspace import RestorableWorkspace, open_workspace
 from peakbench.building.snapshots import State, changed_paths
-from peakbench.building.timing import ServerFigures, Timings, measure_server, measure_steps
+from peakbench.building.timing import Figures, ServerFigures, Timings, measure_server, measure_steps
 from peakbench.core.record import Record
 from peakbench.core.storage import fingerprint
 from peakbench.system.machine import describe_machine
 from peakbench.system.process_tree import MEMORY_METHOD
 from peakbench.workflow.graph import Edge, find_cycle, reduced_edges
-from peakbench.workflow.model import Workflow
 
-_LONGEST_RESULT_KEPT = 4000
+log = logging.getLogger(__name__)
+
+Stage = Literal["try", "recover", "measure"]
+_MAX_RESULT_CHARACTERS = 4000
 
 
 class Attempt(Record):
@@ -31,8 +34,29 @@ class Attempt(Record):
     failure: str | None = None
 
 
+StageRecord = Attempt | Recovery | Figures
+
+
+@dataclass(frozen=True)
+class StageJob:
+    """One stage of one draft. Measuring needs the `recovery` that the stage before gave."""
+
+    stage: Stage
+    draft: Draft
+    recovery: Recovery | None = None
+
+    def key(self, *where: str) -> str:
+        """Its key in the cache. Timings also depend on how and `where` they are taken."""
+        if self.recovery is None:
+            return self.draft.key
+        graph = [self.recovery.needs, self.recovery.remembering]
+        return fingerprint([self.draft.key, *graph, MEMORY_METHOD, *where])
+
+
 @dataclass(frozen=True)
 class Findings:
+    """A recovered graph, set against the draft's checks and the graph that its author intended."""
+
     recovery: Recovery
     unchecked: list[str]
     """Steps that can be left out, with their dependents, and every check still passes."""
@@ -44,113 +68,112 @@ class Findings:
 
 
 class Builder:
-    """With `fresh`, what is cached is made anew. Each `series` has timings of its own."""
+    """Runs stages on this machine, and caches what they find.
+
+    With `fresh`, what is cached is made anew. Each `series` has timings of its own.
+    """
 
     def __init__(self, fresh: bool = False, series: str = "", cache: BuildCache | None = None) -> None:
         self.cache = cache or BuildCache()
-        self._fresh, self._series = fresh, series
-        self._servers: dict[str, ServerFigures] = {}
+        self.fresh, self.series = fresh, series
+        self._servers: dict[str, ServerFigures | None] = {}
 
-    async def attempt(self, draft: Draft) -> tuple[Attempt, list[str | None]]:
-        """The run, and why each check fails after it."""
-        attempt = None if self._fresh else self.cache.read(Attempt, draft.key)
-        if attempt is None:
-            async with open_rig(draft) as rig:
-                attempt, _ = await self._first_run(rig)
-        return attempt, self.cache.faults(draft.workflow.checks, [attempt.final])[0]
+    def cached(self, job: StageJob) -> StageRecord | None:
+        if self.fresh:
+            return None
+        if job.stage != "measure":
+            kind: type[Attempt | Recovery] = Attempt if job.stage == "try" else Recovery
+            return self.cache.read(kind, job.key(), job.draft.former_key)
+        servers = {name: found for name in job.draft.specs if (found := self._known_server(job.draft, name))}
+        timings = self.cache.read(Timings, job.key(describe_machine(), self.series))
+        complete = len(servers) == len(job.draft.specs)
+        return Figures(timings=timings, servers=servers) if timings and complete else None
+
+    async def run(self, job: StageJob) -> StageRecord:
+        """Starts the draft's servers and carries out the stage, whatever is cached."""
+        log.info("%s: starting the stage %r", job.draft.workflow.id, job.stage)
+        async with open_workspace(job.draft) as workspace:
+            if job.recovery:
+                return await self._measure(workspace, job.recovery, job.key(describe_machine(), self.series))
+            attempt, baseline = await self._try(workspace)
+            if job.stage == "try":
+                return attempt
+            if attempt.failure:
+                raise DraftFailed(attempt.failure)
+            self.require_checks(job.draft, attempt.final)
+            recovery = await recover(workspace, baseline)
+            self.cache.keep(recovery.left_out.values(), workspace.blobs)
+        self.cache.write(job.key(), recovery)
+        return recovery
+
+    async def attempt(self, draft: Draft) -> Attempt:
+        job = StageJob("try", draft)
+        attempt = self.cached(job) or await self.run(job)
+        assert isinstance(attempt, Attempt)
+        return attempt
 
     async def recover(self, draft: Draft) -> Findings:
-        recovery = None if self._fresh else self.cache.read(Recovery, draft.key)
-        if recovery is None:
-            async with open_rig(draft) as rig:
-                attempt, run = await self._first_run(rig)
-                if attempt.failure:
-                    raise DraftFailed(attempt.failure)
-                self._require_checks(draft, "in the draft's order", attempt.final)
-                recovery = await recover(rig, run)
-                self.cache.keep(recovery.left_out.values(), rig.blobs)
-            self.cache.write(draft.key, recovery)
-        self._require_checks(draft, "in the draft's order", recovery.final)
-        faults = self.cache.faults(draft.workflow.checks, list(recovery.left_out.values()))
-        unchecked = [step for step, found in zip(recovery.left_out, faults, strict=True) if not any(found)]
-        intent = {name: step.intended_needs or () for name, step in draft.workflow.steps.items()}
+        job = StageJob("recover", draft)
+        recovery = self.cached(job) or await self.run(job)
+        assert isinstance(recovery, Recovery)
+        return self.findings(draft, recovery)
+
+    def findings(self, draft: Draft, recovery: Recovery) -> Findings:
+        """Judges a recovery by the draft's present checks and intent. Starts no server."""
+        self.require_checks(draft, recovery.final)
+        left_out = recovery.left_out.items()
+        unchecked = [step for step, state in left_out if not any(self.cache.faults(draft, state))]
         if all(step.intended_needs is None for step in draft.workflow.steps.values()):
             return Findings(recovery, unchecked, [], [], None)
+        intent = {name: step.intended_needs or () for name, step in draft.workflow.steps.items()}
         if cycle := find_cycle(intent):
             raise DraftFailed(f"intended_needs holds a cycle: {' needs '.join(cycle)}")
         found, meant = reduced_edges(recovery.needs), reduced_edges(intent)
         return Findings(recovery, unchecked, sorted(found - meant), sorted(meant - found), found == meant)
 
-    def is_recovered(self, draft: Draft) -> bool:
-        return not self._fresh and self.cache.holds(Recovery, draft.key)
+    def require_checks(self, draft: Draft, state: State, when: str = "in the draft's order") -> None:
+        if faults := list(filter(None, self.cache.faults(draft, state))):
+            raise DraftFailed(f"{when}, a check fails: {'; '.join(faults)}")
 
-    def is_measured(self, draft: Draft, recovery: Recovery) -> bool:
-        return not self._fresh and self.cache.holds(Timings, self._timing_key(draft, recovery))
-
-    async def measure(self, draft: Draft, recovery: Recovery) -> Workflow:
-        return self.finish(draft, recovery, *await self.take_figures(draft, recovery))
-
-    async def take_figures(
-        self, draft: Draft, recovery: Recovery
-    ) -> tuple[Timings, dict[str, ServerFigures]]:
-        key = self._timing_key(draft, recovery)
-        timings = None if self._fresh else self.cache.read(Timings, key)
-        unknown = [name for name in draft.specs if self._server_figures(draft, name) is None]
-        if timings is None or unknown:
-            async with open_rig(draft) as rig:
-                initial = rig.snapshots.take()
-                for name in unknown:
-                    server = self._server_key(draft, name)
-                    self._servers[server] = await measure_server(rig, name)
-                    self.cache.write(server, self._servers[server])
-                if timings is None:
-                    timings = await measure_steps(rig, initial, recovery, describe_machine())
-                    self.cache.keep((round_.final for round_ in timings.rounds), rig.blobs)
-                    self.cache.write(key, timings)
-        return timings, {name: self._servers[self._server_key(draft, name)] for name in draft.specs}
-
-    def finish(
-        self, draft: Draft, recovery: Recovery, timings: Timings, servers: dict[str, ServerFigures]
-    ) -> Workflow:
-        for round_ in timings.rounds:
-            self._require_checks(draft, f"in the order {', '.join(round_.order)}", round_.final)
-        return assemble(draft, recovery, timings, servers)
-
-    def _server_figures(self, draft: Draft, name: str) -> ServerFigures | None:
-        key = self._server_key(draft, name)
-        if key not in self._servers and not self._fresh and (kept := self.cache.read(ServerFigures, key)):
-            self._servers[key] = kept
-        return self._servers.get(key)
-
-    def _timing_key(self, draft: Draft, recovery: Recovery) -> str:
-        return fingerprint(
-            [draft.key, recovery.needs, recovery.remembering, describe_machine(), MEMORY_METHOD, self._series]
-        )
-
-    def _server_key(self, draft: Draft, name: str) -> str:
-        return fingerprint([server_key(draft.specs[name]), describe_machine(), MEMORY_METHOD, self._series])
-
-    async def _first_run(self, rig: RestorableWorkspace) -> tuple[Attempt, BaselineRun]:
-        await rig.start_stateless()
-        run = await run_in_order(rig)
+    async def _try(self, workspace: RestorableWorkspace) -> tuple[Attempt, BaselineRun]:
+        await workspace.start_stateless()
+        run = await run_in_order(workspace)
         sizes: dict[str, int | None] = {}
         for path in sorted(changed_paths(run.states[0], run.final)):
             if path not in run.final:
                 sizes[path] = None
             elif run.final[path].is_file and ".git/" not in path:
-                sizes[path] = (rig.blobs.folder / run.final[path].content).stat().st_size
+                sizes[path] = (workspace.blobs.folder / run.final[path].content).stat().st_size
         results = {
-            step: rig.scrub(result.text or rig.wording(result))[:_LONGEST_RESULT_KEPT]
+            step: workspace.scrub(result.text or workspace.comparable_text(result))[:_MAX_RESULT_CHARACTERS]
             for step, result in run.results.items()
         }
         attempt = Attempt(
             results=results, seconds=run.seconds, sizes=sizes, final=run.final, failure=run.failure
         )
-        self.cache.keep([run.final], rig.blobs)
+        self.cache.keep([run.final], workspace.blobs)
         if run.failure is None:
-            self.cache.write(rig.draft.key, attempt)
+            self.cache.write(workspace.draft.key, attempt)
         return attempt, run
 
-    def _require_checks(self, draft: Draft, when: str, state: State) -> None:
-        if faults := list(filter(None, self.cache.faults(draft.workflow.checks, [state])[0])):
-            raise DraftFailed(f"{when}, a check fails: {'; '.join(faults)}")
+    async def _measure(self, workspace: RestorableWorkspace, recovery: Recovery, key: str) -> Figures:
+        initial, servers = workspace.snapshots.take(), {}
+        for name in workspace.draft.specs:
+            if not (figures := self._known_server(workspace.draft, name)):
+                server = self._server_key(workspace.draft, name)
+                figures = self._servers[server] = await measure_server(workspace, name)
+                self.cache.write(server, figures)
+            servers[name] = figures
+        timings = await measure_steps(workspace, initial, recovery)
+        self.cache.keep((round_.final for round_ in timings.rounds), workspace.blobs)
+        self.cache.write(key, timings)
+        return Figures(timings=timings, servers=servers)
+
+    def _known_server(self, draft: Draft, name: str) -> ServerFigures | None:
+        """A server is measured once for all drafts, even in a fresh build."""
+        if (key := self._server_key(draft, name)) not in self._servers and not self.fresh:
+            self._servers[key] = self.cache.read(ServerFigures, key)
+        return self._servers.get(key)
+
+    def _server_key(self, draft: Draft, name: str) -> str:
+        return fingerprint([server_key(draft.specs[name]), describe_machine(), MEMORY_METHOD, self.series])

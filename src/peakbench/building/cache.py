@@ -1,48 +1,52 @@
-"""What builds have found so far, by what was executed."""
+"""The cache of what builds have found, keyed by what was executed."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from pathlib import Path
 from typing import TypeVar
 
+from peakbench.building.drafts import Draft
 from peakbench.building.snapshots import Blobs, Snapshots, State
 from peakbench.core.documents import read_text
 from peakbench.core.record import Record
 from peakbench.core.scratch import scratch_folder
 from peakbench.core.storage import cache_folder, fingerprint, write_atomically, write_json
-from peakbench.workflow.checks import Check
 from peakbench.workflow.model import Workflow
 from peakbench.workflow.suite import load_workflow
 from peakbench.workspace.checks import check_fault
 
 VERSION = 1
-Kept = TypeVar("Kept", bound=Record)
+Stored = TypeVar("Stored", bound=Record)
 
 
 class _Verdicts(Record):
-    faults: list[list[str | None]]
+    faults: list[str | None]
 
 
 class BuildCache:
-    """It keeps final states too, so that changed checks are judged with no server."""
+    """Stores records, and the files of final states, so that changed checks are judged with no server.
+
+    A record's folder is named after its class, so renaming such a class empties that part of the cache.
+    """
 
     def __init__(self, folder: Path | None = None) -> None:
         self.folder = folder or cache_folder(f"build-{VERSION}")
         self.blobs = Blobs(self.folder / "files")
 
-    def read(self, kind: type[Kept], key: str) -> Kept | None:
+    def read(self, kind: type[Stored], key: str, former_key: str | None = None) -> Stored | None:
+        """The record, or None. One that release 0.1.0 stored under `former_key` is moved to `key`."""
+        path = self._path(kind, key)
         try:
-            return kind.model_validate_json(self._path(kind, key).read_bytes())
+            if former_key and not path.exists():
+                self._path(kind, former_key).rename(path)
+            return kind.model_validate_json(path.read_bytes())
         except (OSError, ValueError):
             return None
-
-    def holds(self, kind: type[Record], key: str) -> bool:
-        return self._path(kind, key).exists()
 
     def write(self, key: str, record: Record) -> None:
         write_atomically(self._path(type(record), key), record.model_dump_json())
 
     def load_draft(self, path: Path) -> Workflow:
-        """YAML is slow to read, and a build that resumes reads every draft again."""
+        """Reads a draft through the cache. YAML is slow to read, and resuming reads every draft."""
         key = fingerprint([path.name, read_text(path)])
         if (workflow := self.read(Workflow, key)) is None:
             workflow = load_workflow(path)
@@ -50,22 +54,21 @@ class BuildCache:
         return workflow
 
     def keep(self, states: Iterable[State], source: Blobs) -> None:
-        for state in states:
-            self.blobs.keep(state, source)
+        """Copies the files of these states into the cache."""
+        for digest in {entry.content for state in states for entry in state.values() if entry.is_file}:
+            self.blobs.add(source.folder / digest, digest)
 
-    def faults(self, checks: Sequence[Check], states: Sequence[State]) -> list[list[str | None]]:
-        """For each state, why each check fails there, or None."""
-        contents = [{path: entry.content for path, entry in state.items()} for state in states]
-        key = fingerprint([[check.to_data() for check in checks], contents])
+    def faults(self, draft: Draft, state: State) -> list[str | None]:
+        """For each of the draft's checks, why it fails in this state, or None."""
+        checks, contents = draft.workflow.checks, {path: entry.content for path, entry in state.items()}
         if not checks:
-            return [[] for _ in states]
+            return []
+        key = fingerprint([[check.to_data() for check in checks], contents])
         if (verdicts := self.read(_Verdicts, key)) is None:
             with scratch_folder() as folder:
-                snapshots, faults = Snapshots(folder, self.blobs), []
-                for state in states:
-                    snapshots.restore(state)
-                    faults.append([check_fault(check, folder) for check in checks])
-            self.write(key, verdicts := _Verdicts(faults=faults))
+                Snapshots(folder, self.blobs).restore(state)
+                verdicts = _Verdicts(faults=[check_fault(check, folder) for check in checks])
+            self.write(key, verdicts)
         return verdicts.faults
 
     def _path(self, kind: type[Record], key: str) -> Path:

@@ -1,4 +1,4 @@
-"""What a file means, as text: the same for two files that differ only in how they are laid out."""
+"""A file's canonical content: a text that is the same for two files that differ only in their layout."""
 
 import bz2
 import gzip
@@ -24,8 +24,8 @@ _CHROMA_RECORDS = """
     from collections c left join segments s on s.collection = c.id
     left join embeddings e on e.segment_id = s.id left join embedding_metadata m on m.id = e.id
 """
-_MOST_ROWS_LISTED = 20_000
-_MOST_NESTED_ARCHIVES = 3
+_MAX_ROWS_LISTED = 20_000
+_MAX_NESTED_ARCHIVES = 3
 _DECOMPRESSORS: dict[bytes, Callable[[Path], io.BufferedIOBase]] = {
     b"\x1f\x8b": gzip.GzipFile,
     b"BZh": bz2.BZ2File,
@@ -34,25 +34,25 @@ _DECOMPRESSORS: dict[bytes, Callable[[Path], io.BufferedIOBase]] = {
 _PDF_STAMPS = re.compile(rb"/(?:Creation|Mod)Date ?\([^)]*\)|/ID\s*\[[^\]]*\]")
 
 
-def file_meaning(path: Path, depth: int = 0) -> str | None:
-    """None for bytes in no format that is known here."""
+def canonical_file(path: Path, depth: int = 0) -> str | None:
+    """The canonical text, or None for bytes in no format that is known here."""
     try:
         with path.open("rb") as file:
             opening = file.read(512)
         if opening.startswith(b"SQLite format 3\0"):
-            return _database_meaning(path)
+            return _canonical_database(path)
         if opening.startswith(b"PK") and zipfile.is_zipfile(path):
-            return _archive_meaning(path, depth) if depth < _MOST_NESTED_ARCHIVES else None
+            return _canonical_archive(path, depth) if depth < _MAX_NESTED_ARCHIVES else None
         if _is_packed(opening):
-            return _packed_meaning(path, opening, depth + 1) if depth < _MOST_NESTED_ARCHIVES else None
+            return _canonical_packed(path, opening, depth + 1) if depth < _MAX_NESTED_ARCHIVES else None
         if opening.startswith(b"%PDF"):
             return _digest(_PDF_STAMPS.sub(b"", file_content.read_bytes(path)))
-        return _text_meaning(path.name, file_content.read_bytes(path))
+        return _canonical_text(path.name, file_content.read_bytes(path))
     except (*file_content.UNREADABLE, EOFError, lzma.LZMAError, tarfile.TarError, zlib.error):
         return None
 
 
-def repository_meaning(repository: Path) -> str | None:
+def canonical_repository(repository: Path) -> str | None:
     """The history and the staged files. Commit ids hold the time, and the index holds file times."""
     try:
         lines = [(repository / ".git" / "HEAD").read_text("utf-8")]
@@ -67,8 +67,8 @@ def _digest(data: bytes) -> str:
     return hashlib.sha256(data).hexdigest()
 
 
-def _text_meaning(name: str, data: bytes) -> str | None:
-    """The keys of a JSON object have no order, and neither have the records of JSON Lines."""
+def _canonical_text(name: str, data: bytes) -> str | None:
+    """The text, with the keys of JSON objects and the records of JSON Lines sorted."""
     try:
         text = data.decode()
     except UnicodeDecodeError:
@@ -81,7 +81,7 @@ def _text_meaning(name: str, data: bytes) -> str | None:
         return text
 
 
-def _database_meaning(path: Path) -> str:
+def _canonical_database(path: Path) -> str:
     with file_content.database(path) as connection:
         schema = connection.execute("select name, type, sql from sqlite_master order by name").fetchall()
         if {"embeddings_queue", "embedding_metadata", "segments"} <= {name for name, _, _ in schema}:
@@ -96,15 +96,15 @@ def _database_meaning(path: Path) -> str:
 
 
 def _rows(connection: sqlite3.Connection, sql: str) -> str:
-    """Rows have no order. Many are summed into one figure, which is quicker than sorting them."""
+    """The rows, sorted. Very many are summed into one figure instead, which is quicker."""
     cursor = connection.execute(sql)
-    rows = cursor.fetchmany(_MOST_ROWS_LISTED)
-    if len(rows) < _MOST_ROWS_LISTED:
+    rows = cursor.fetchmany(_MAX_ROWS_LISTED)
+    if len(rows) < _MAX_ROWS_LISTED:
         return "\n".join(sorted(map(repr, rows)))
     return f"rows that sum to {sum(map(hash, chain(rows, cursor)))}"
 
 
-def _archive_meaning(path: Path, depth: int) -> str:
+def _canonical_archive(path: Path, depth: int) -> str:
     members = file_content.zip_members(path)
     lines: list[str] = []
     if "xl/workbook.xml" in members:
@@ -116,7 +116,7 @@ def _archive_meaning(path: Path, depth: int) -> str:
             sheet = re.sub(rb"<v>[^<]*</v>", b"", members[name])
             members[name] = re.sub(rb' s="(\d+)"', lambda match: styles.get(match[1], match[0]), sheet)
     for name, data in members.items():
-        text = _member_meaning(name, data, depth + 1)
+        text = _canonical_member(name, data, depth + 1)
         lines += [name, _digest(data) if text is None else text]
     return "\n".join(lines)
 
@@ -125,29 +125,29 @@ def _is_packed(opening: bytes) -> bool:
     return opening.startswith(tuple(_DECOMPRESSORS)) or opening[257:262] == b"ustar"
 
 
-def _packed_meaning(path: Path, opening: bytes, depth: int) -> str | None:
+def _canonical_packed(path: Path, opening: bytes, depth: int) -> str | None:
     """What a compressed file or a tar archive holds, without the times in their headers."""
     for magic, decompressor in _DECOMPRESSORS.items():
         if opening.startswith(magic):
             with decompressor(path) as file:
-                data = file.read(file_content.MOST_BYTES)
-                return None if file.read(1) else _member_meaning(path.stem, data, depth) or _digest(data)
+                data = file.read(file_content.MAX_FILE_BYTES)
+                return None if file.read(1) else _canonical_member(path.stem, data, depth) or _digest(data)
     lines = []
     with tarfile.open(fileobj=io.BytesIO(file_content.read_bytes(path)), mode="r:") as archive:
         for member in sorted(archive, key=lambda member: member.name):
             content = archive.extractfile(member) if member.isreg() else None
-            data = content.read(file_content.MOST_BYTES) if content else member.linkname.encode()
-            lines += [member.name, _member_meaning(member.name, data, depth) or _digest(data)]
+            data = content.read(file_content.MAX_FILE_BYTES) if content else member.linkname.encode()
+            lines += [member.name, _canonical_member(member.name, data, depth) or _digest(data)]
     return "\n".join(lines)
 
 
-def _member_meaning(name: str, data: bytes, depth: int) -> str | None:
-    """A packed office file holds timestamps too. By its bytes, every change to it would pass for noise."""
+def _canonical_member(name: str, data: bytes, depth: int) -> str | None:
+    """Opens nested archives too, whose timestamps would make every change to them pass for noise."""
     if not data.startswith((b"PK\3\4", b"%PDF", b"SQLite format 3\0")) and not _is_packed(data):
-        return _text_meaning(name, data)
+        return _canonical_text(name, data)
     with tempfile.TemporaryDirectory() as folder:
         (path := Path(folder, "member")).write_bytes(data)
-        return file_meaning(path, depth)
+        return canonical_file(path, depth)
 
 
 def _cell_styles(sheet: bytes) -> dict[bytes, bytes]:

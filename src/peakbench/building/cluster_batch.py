@@ -1,108 +1,74 @@
-"""Building many drafts on a cluster. What the nodes find goes into this machine's cache, which resumes."""
+"""Building many drafts on a cluster. A node keeps nothing: what it finds goes into this machine's cache."""
 
-from collections.abc import Awaitable, Callable, Iterator, Sequence
-from pathlib import Path
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from functools import partial
 
 from peakbench.building.batch import Batch, DraftProgress
-from peakbench.building.builder import Attempt, Builder
-from peakbench.building.cluster_jobs import NodeFigures, Stage, StageJob, StageResult, carry_out
-from peakbench.building.recovery import Recovery
+from peakbench.building.builder import Attempt, Builder, Stage, StageJob, StageRecord
+from peakbench.building.cache import BuildCache
+from peakbench.building.drafts import DraftFailed
+from peakbench.building.timing import Figures
+from peakbench.catalogue.servers import catalogue_specs
 from peakbench.cluster import Cluster
-from peakbench.core.record import Record
-from peakbench.core.storage import fingerprint, replacing
-
-_KINDS: dict[Stage, type[Record]] = {"try": Attempt, "recover": Recovery, "measure": NodeFigures}
+from peakbench.core.errors import InputError, PeakBenchError
+from peakbench.core.scratch import scratch_folder
+from peakbench.core.storage import replacing
 
 
 class ClusterBatch(Batch):
+    """With `from_catalogue`, each node finds the servers in its own installation."""
+
     def __init__(
         self,
-        cluster: Cluster,
+        builder: Builder,
         report: Callable[[DraftProgress], None],
         stop_after_s: float | None,
-        *,
-        fresh: bool,
-        series: str,
+        cluster: Cluster,
         from_catalogue: bool,
     ) -> None:
-        super().__init__(Builder(), report, stop_after_s=stop_after_s)
-        self._cluster, self._cache = cluster, self._builder.cache
-        self._fresh, self._series, self._from_catalogue = fresh, series, from_catalogue
+        super().__init__(builder, report, stop_after_s=stop_after_s)
+        self._cluster, self._from_catalogue = cluster, from_catalogue
 
-    async def attempt(self, jobs: Sequence[DraftProgress]) -> None:
-        async def finish(job: DraftProgress, attempt: Record) -> None:
-            assert isinstance(attempt, Attempt)
-            job.tried(attempt, self._cache.faults(job.draft.workflow.checks, [attempt.final])[0])
+    def _cached(self, job: StageJob) -> StageRecord | None:
+        if job.stage != "measure" or self._builder.fresh:
+            return super()._cached(job)
+        # The key names no machine, since any node may have taken the figures.
+        return self._builder.cache.read(Figures, job.key(self._builder.series))
 
-        await self._spread("try", jobs, finish, lambda job: True)
+    async def _execute(self, stage: Stage, due: Iterator[DraftProgress]) -> None:
+        started: dict[str, DraftProgress] = {}
+        jobs = (started.setdefault(each.draft.workflow.id, each).job(stage) for each in due)
+        async for done in self._cluster.map(partial(run_on_node, self._from_catalogue), jobs):
+            with self._noting_failure(progress := started[done.job.draft.workflow.id]):
+                if isinstance(done.result, str):
+                    raise DraftFailed(done.result)
+                self._accept(progress, self._store(done.job, *done.result, done.node or ""))
 
-    async def recover(self, jobs: Sequence[DraftProgress], quiet_if_cached: bool = False) -> None:
-        async def finish(job: DraftProgress, _: Record) -> None:
-            job.findings = await self._builder.recover(job.draft)
-
-        await self._spread("recover", jobs, finish, lambda job: not (quiet_if_cached and job.cached))
-
-    async def measure(self, jobs: Sequence[DraftProgress], folder: Path) -> None:
-        async def finish(job: DraftProgress, figures: Record) -> None:
-            assert job.findings and isinstance(figures, NodeFigures)
-            built = self._builder.finish(job.draft, job.findings.recovery, figures.timings, figures.servers)
-            assert built.provenance
-            provenance = built.provenance.model_copy(update={"node": figures.node})
-            self._keep(job, built.model_copy(update={"provenance": provenance}), folder)
-
-        await self.recover(jobs, quiet_if_cached=True)
-        await self._spread("measure", [job for job in jobs if job.findings], finish, lambda job: False)
-
-    async def _spread(
-        self,
-        stage: Stage,
-        jobs: Sequence[DraftProgress],
-        finish: Callable[[DraftProgress, Record], Awaitable[None]],
-        is_news: Callable[[DraftProgress], bool],
-    ) -> None:
-        """`finish` starts no server: it works from the record and the cache."""
-
-        async def conclude(job: DraftProgress, record: Record) -> None:
-            await self._guarded(job, lambda job: finish(job, record), is_news(job))
-
-        due = {}
-        for job in jobs:
-            if not self._fresh and (kept := self._cache.read(_KINDS[stage], self._key(stage, job))):
-                job.cached = True
-                await conclude(job, kept)
-            else:
-                due[job.draft.workflow.id] = job
-
-        def orders() -> Iterator[StageJob]:
-            for job in due.values():
-                if self._may_start(job, cached=False):
-                    recovery = job.findings.recovery if job.findings else None
-                    yield StageJob(stage, job.draft, self._from_catalogue, recovery)
-
-        async for done in self._cluster.map(carry_out, orders()):
-            job = due[done.job.draft.workflow.id]
-            if isinstance(done.result, str):
-                job.error = done.result
-                self._report(job)
-            else:
-                await conclude(job, self._store(self._key(stage, job), done.result, done.node))
-
-    def _key(self, stage: Stage, job: DraftProgress) -> str:
-        """Timings do not name a machine, since any node may have taken them."""
-        if stage != "measure":
-            return job.draft.key
-        assert job.findings
-        recovery = job.findings.recovery
-        return fingerprint([job.draft.key, recovery.needs, recovery.remembering, self._series])
-
-    def _store(self, key: str, delivery: StageResult, node: str | None) -> Record:
-        for digest, content in delivery.files.items():
-            if not (path := self._cache.blobs.folder / digest).exists():
-                with replacing(path) as partial:
-                    partial.write_bytes(content)
-        record = delivery.record
-        if isinstance(record, NodeFigures):
-            record = record.model_copy(update={"node": node or ""})
+    def _store(self, job: StageJob, record: StageRecord, blobs: dict[str, bytes], node: str) -> StageRecord:
+        cache = self._builder.cache
+        for digest, content in blobs.items():
+            with replacing(cache.blobs.folder / digest) as file:
+                file.write_bytes(content)
+        if isinstance(record, Figures):
+            record = record.model_copy(update={"node": node})
         if not (isinstance(record, Attempt) and record.failure):
-            self._cache.write(key, record)
+            cache.write(job.key(self._builder.series), record)
         return record
+
+
+async def run_on_node(from_catalogue: bool, job: StageJob) -> tuple[StageRecord, dict[str, bytes]] | str:
+    """Returns the record with the files of its final states, by digest; or else why the draft failed.
+
+    A node that is set up wrongly raises instead, which stops the build.
+    """
+    draft = replace(job.draft, specs=catalogue_specs(job.draft.specs)) if from_catalogue else job.draft
+    if draft.key != job.draft.key:
+        raise InputError("its servers are other versions; install the same peakbench on every node")
+    with scratch_folder() as folder:
+        cache = BuildCache(folder)
+        try:
+            record = await Builder(cache=cache).run(replace(job, draft=draft))
+        except (PeakBenchError, OSError) as error:
+            return str(error)
+        return record, {file.name: file.read_bytes() for file in cache.blobs.folder.iterdir()}

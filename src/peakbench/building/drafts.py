@@ -1,16 +1,17 @@
-"""Reading drafts, and naming what they execute."""
+"""A draft with its servers, and the key under which its results are cached."""
 
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 
-from peakbench.core.errors import InputError, PeakBenchError, suggestion
+from peakbench.core.errors import PeakBenchError
+from peakbench.core.secrets import variables_identity
 from peakbench.core.storage import fingerprint
 from peakbench.system.server_spec import ServerSpec
+from peakbench.workflow.calls import check_calls
 from peakbench.workflow.graph import Edge
 from peakbench.workflow.model import Workflow
-from peakbench.workflow.references import BadReference, referenced_steps
 from peakbench.workspace import inputs
 
 
@@ -35,37 +36,28 @@ class Draft:
 
     @cached_property
     def key(self) -> str:
-        """Stands for all that is executed, and for no wording."""
+        """A digest of all that is executed. Rewording a task or a purpose does not change it."""
+        return self._key(self.specs.values())
+
+    @cached_property
+    def former_key(self) -> str | None:
+        """Its key in release 0.1.0, unless that overlooked one of its servers' settings."""
+        specs = self.specs.values()
+        if not all(spec.former_identity_is_complete for spec in specs):
+            return None
+        return self._key(replace(spec, identity=spec.former_identity or spec.identity) for spec in specs)
+
+    def _key(self, specs: Iterable[ServerSpec]) -> str:
         files = {path: made.to_data() for path, made in self.workflow.inputs.items()}
         calls = [(name, step.server, step.tool, step.arguments) for name, step in self.workflow.steps.items()]
-        return fingerprint([inputs.VERSION, files, calls, [server_key(spec) for spec in self.specs.values()]])
+        return fingerprint([inputs.VERSION, files, calls, [server_key(spec) for spec in specs]])
 
 
 def make_draft(workflow: Workflow, find_server: Callable[[str], ServerSpec], source: Path | str) -> Draft:
-    specs: dict[str, ServerSpec] = {}
-    references: dict[Edge, str] = {}
-    order = list(workflow.steps)
-    for name, step in workflow.steps.items():
-        place = f"{source}: steps.{name}"
-        if step.server is None or step.tool is None:
-            raise InputError(f"{place}: a draft's step needs a server and a tool")
-        try:
-            specs[step.server] = find_server(step.server)
-        except PeakBenchError as error:
-            raise InputError(f"{place}.server: {error}") from None
-        try:
-            referred = referenced_steps(step.arguments)
-        except BadReference as error:
-            raise InputError(f"{place}.arguments: {error}") from None
-        for other, reference in referred.items():
-            if other not in order:
-                raise InputError(f"{place}.arguments: unknown step {other!r}{suggestion(other, order)}")
-            if order.index(other) >= order.index(name):
-                raise InputError(f"{place}.arguments: {reference} refers to a step that has not yet run")
-            references[other, name] = reference
-    return Draft(workflow, specs, references)
+    """Raises InputError unless every step names a known server, and refers only to earlier steps."""
+    return Draft(workflow, *check_calls(workflow, find_server, source, in_file_order=True))
 
 
 def server_key(spec: ServerSpec) -> str:
-    launch = spec.identity or [spec.command, spec.args, dict(spec.env), spec.url]
+    launch = spec.identity or [spec.command, spec.args, variables_identity(spec.env), spec.url]
     return fingerprint([spec.name, launch, spec.stateful])

@@ -15,6 +15,8 @@ Ancestors = dict[str, frozenset[str]]
 
 
 class TrialDifference(NamedTuple):
+    """How a run in another order differed from the baseline run."""
+
     kind: str
     """failure, result or state."""
     step: str | None
@@ -45,11 +47,11 @@ async def find_edges(
 
     while True:
         needs = needs_of(steps, guesses | proven.keys())
-        above, edges = ancestors(needs), reduced_edges(needs)
+        ancestors_of, edges = ancestors(needs), reduced_edges(needs)
         shown: dict[Edge, TrialDifference | None] = {}
         failing: tuple[Order, TrialDifference] | None = None
         for edge in sorted(edges - proven.keys(), key=lambda edge: [steps.index(end) for end in edge[::-1]]):
-            order = _swapped(steps, above, edge)
+            order = _swapped(steps, ancestors_of, edge)
             if (difference := await outcome(order)) is None:
                 guesses.remove(edge)
                 if (wrong_guesses := wrong_guesses + 1) > len(steps):
@@ -61,7 +63,7 @@ async def find_edges(
             shown[edge] = difference
         else:
             passed = [order for order, found in outcomes.items() if found is None]
-            for order in _reversing_orders(steps, above, passed):
+            for order in _reversing_orders(steps, ancestors_of, passed):
                 if difference := await outcome(order):
                     failing = order, difference
                     break
@@ -70,33 +72,33 @@ async def find_edges(
         if failing and await trial(failing[0]) is None:
             outcomes[failing[0]] = None  # A surprise that does not repeat was chance.
         elif failing:
-            edge, difference = await _culprit(steps, *failing, outcome)
+            edge, difference = await _bisect(steps, *failing, outcome)
             proven[edge] = difference
             guesses.discard(edge)
 
 
-def side_by_side(steps: Order, above: Ancestors, first: str, second: str) -> Order:
+def adjacent_order(steps: Order, ancestors_of: Ancestors, first: str, second: str) -> Order:
     """An order with `first` and then `second` adjacent, which leaves the draft's as late as it can."""
     start = min(steps.index(first), steps.index(second))
-    needed = (above[first] | above[second]) - {first, second}
+    needed = (ancestors_of[first] | ancestors_of[second]) - {first, second}
     opening = (*steps[:start], *(step for step in steps[start:] if step in needed), first, second)
     return _completed(steps, opening)
 
 
-def _swapped(steps: Order, above: Ancestors, edge: Edge) -> Order:
-    return side_by_side(steps, above, edge[1], edge[0])
+def _swapped(steps: Order, ancestors_of: Ancestors, edge: Edge) -> Order:
+    return adjacent_order(steps, ancestors_of, edge[1], edge[0])
 
 
 def _completed(steps: Order, opening: Order) -> Order:
     return (*opening, *(step for step in steps if step not in opening))
 
 
-def _reversing_orders(steps: Order, above: Ancestors, passed: list[Order]) -> Iterator[Order]:
+def _reversing_orders(steps: Order, ancestors_of: Ancestors, passed: list[Order]) -> Iterator[Order]:
     """Few orders that obey the graph, and between them reverse each unordered pair not yet reversed."""
-    pairs = [(a, b) for a, b in combinations(steps, 2) if a not in above[b]]
+    pairs = [(a, b) for a, b in combinations(steps, 2) if a not in ancestors_of[b]]
     pairs = [(a, b) for a, b in pairs if all(order.index(a) < order.index(b) for order in passed)]
     while pairs:
-        earlier = {step: set(above[step]) for step in steps}
+        earlier = {step: set(ancestors_of[step]) for step in steps}
         for a, b in pairs:
             if a not in earlier[b]:
                 for step in steps:
@@ -109,7 +111,7 @@ def _reversing_orders(steps: Order, above: Ancestors, passed: list[Order]) -> It
         pairs = [(a, b) for a, b in pairs if order.index(a) < order.index(b)]
 
 
-async def _culprit(
+async def _bisect(
     steps: Order, order: Order, found: TrialDifference, trial: Trial
 ) -> tuple[Edge, TrialDifference]:
     """Bisects a path of adjacent swaps from the draft's order, which works, to one that does not."""

@@ -1,6 +1,6 @@
 """Comparing two texts, run-to-run noise aside.
 
-Noise of a familiar form is masked by pattern. Any other is learnt from a second run of the same order.
+Noise of a known form is masked by pattern. Any other is learnt from a second run of the same order.
 """
 
 import re
@@ -22,14 +22,14 @@ _EPOCH = re.compile(r"\b(\d{10})(?:\d{3}){0,3}(?:\.\d+)?\b")
 
 
 def masked(text: str) -> str:
-    """Without timings, random ids and the present time. Other dates and times are data, and stay."""
+    """Masks timings, random ids and the present time. Other dates and times are data, and stay."""
     now = time.time()
-    text = _familiar_noise(date.today()).sub("~", text)
+    text = _known_noise(date.today()).sub("~", text)
     return _EPOCH.sub(lambda match: "~" if abs(int(match[1]) - now) < 86_400 else match[0], text)
 
 
 def agree(seen: str, first: str, second: str | None = None) -> bool:
-    """Whether `seen` differs from the first reference run only as much as the second one does."""
+    """Whether `seen` differs from the first baseline run only as much as the second one does."""
     if seen in (first, second):
         return True
     second = first if second is None else second
@@ -61,16 +61,16 @@ def _lines_agree(line: str, first: str, second: str) -> bool:
     if len(firsts) == len(seconds):
         trios = zip(seen, firsts, seconds, strict=False)
         return len(seen) == len(firsts) and all(token == a or a != b for token, a, b in trios)
-    return all(_opens_alike(seen[::way], firsts[::way], seconds[::way]) for way in (1, -1))
+    return all(_same_prefix(seen[::way], firsts[::way], seconds[::way]) for way in (1, -1))
 
 
-def _opens_alike(seen: list[str], first: list[str], second: list[str]) -> bool:
+def _same_prefix(seen: list[str], first: list[str], second: list[str]) -> bool:
     stable = next((index for index, (a, b) in enumerate(zip(first, second, strict=False)) if a != b), 0)
     return seen[:stable] == first[:stable]
 
 
 @cache
-def _familiar_noise(today: date) -> re.Pattern[str]:
+def _known_noise(today: date) -> re.Pattern[str]:
     moments = []
     for day in (today + timedelta(days) for days in (-1, 0, 1)):  # Some time zone is on each.
         month, number = f"{day:%b}[a-z]*", f" ?0?{day.day}"

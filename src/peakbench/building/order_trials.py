@@ -33,40 +33,42 @@ class BaselineRun:
     ended_at: float = 0
 
 
-async def run_in_order(rig: RestorableWorkspace) -> BaselineRun:
-    """From the workspace's present state, as far as the first failure."""
-    run = BaselineRun([rig.snapshots.take()])
-    for step in rig.draft.order:
-        await rig.server(rig.draft.spec_of(step).name)
+async def run_in_order(workspace: RestorableWorkspace) -> BaselineRun:
+    """Runs the steps from the workspace's present state, as far as the first failure."""
+    run = BaselineRun([workspace.snapshots.take()])
+    for step in workspace.draft.order:
+        await workspace.server(workspace.draft.spec_of(step).name)
         began = time.monotonic()
-        result, failure = await rig.call(step, run.results)
+        result, failure = await workspace.call(step, run.results)
         if failure:
-            run.failure = f"step {step!r} failed: {rig.scrub(failure)[:1500]}"
+            run.failure = f"step {step!r} failed: {workspace.scrub(failure)[:1500]}"
             break
         run.results[step], run.seconds[step] = result, time.monotonic() - began
-        run.states.append(rig.snapshots.take())
+        run.states.append(workspace.snapshots.take())
         run.writes[step] = {unit_of(path) for path in changed_paths(*run.states[-2:])}
-    run.final, run.ended_at = await rig.final_state(), time.monotonic()
+    run.final, run.ended_at = await workspace.final_state(), time.monotonic()
     return run
 
 
 class OrderTrials:
-    def __init__(self, rig: RestorableWorkspace, reference: BaselineRun, stores: set[str]) -> None:
-        self.rig, self.reference = rig, reference
-        self.steps = rig.draft.order
-        self.comparer = StateComparer(rig.blobs, rig.scrub)
+    """Runs other orders, each from the latest snapshot of the baseline run that it can start from."""
+
+    def __init__(self, workspace: RestorableWorkspace, baseline: BaselineRun, stores: set[str]) -> None:
+        self.workspace, self.baseline = workspace, baseline
+        self.steps, self._spec = workspace.draft.order, workspace.draft.spec_of
+        self.comparer = StateComparer(workspace.blobs, workspace.scrub)
         self.comparer.stores = stores
-        self.writes_at_stop = self.comparer.difference(reference.final, reference.states[-1]) is not None
+        self.writes_at_stop = self.comparer.difference(baseline.final, baseline.states[-1]) is not None
         self._second: BaselineRun | None = None
 
-    async def repeat_reference(self) -> BaselineRun:
+    async def repeat_baseline(self) -> BaselineRun:
         """A second run of the draft's order, which shows what is noise."""
         if self._second is None:
             # A clock that counts whole seconds must have moved, and every file must be new.
-            await asyncio.sleep(max(self.reference.ended_at + 1 - time.monotonic(), 0))
-            await self.rig.restore({})
-            await self.rig.restore(self.reference.states[0])
-            self._second = await run_in_order(self.rig)
+            await asyncio.sleep(max(self.baseline.ended_at + 1 - time.monotonic(), 0))
+            await self.workspace.restore({})
+            await self.workspace.restore(self.baseline.states[0])
+            self._second = await run_in_order(self.workspace)
             if self._second.failure:
                 raise DraftFailed(f"{_UNREPEATABLE} The second time, {self._second.failure}")
         return self._second
@@ -76,82 +78,82 @@ class OrderTrials:
     ) -> TrialDifference | None:
         """The first difference that `order` makes. Its adjacent steps `together` run at the same time,
         and with `apart` each on a process of its own."""
-        fork = next(at for at, step in enumerate(order) if step != self.steps[at] or step in together)
-        start = self._replay_from(order, fork)
-        remembering = {self.rig.draft.spec_of(step).name for step in order[:fork] if self._stateful(step)}
-        stale = [
-            at for at in range(fork, len(order)) if self.rig.draft.spec_of(order[at]).name in remembering
-        ]
+        diverges = next(at for at, step in enumerate(order) if step != self.steps[at] or step in together)
+        start = self._replay_from(order, diverges)
+        remembering = {self._spec(step).name for step in order[:diverges] if self._stateful(step)}
+        stale = [at for at in range(diverges, len(order)) if self._spec(order[at]).name in remembering]
         # Most trials fail at once, before any step that needs its server's memory replayed.
-        if start < fork and stale[:1] != [fork] and not together:
-            found = await self._judged(order, fork, min(stale, default=len(order)), partial=True)
+        if start < diverges and stale[:1] != [diverges] and not together:
+            found = await self._compared_run(
+                order, diverges, min(stale, default=len(order)), skip_final_state=True
+            )
             if found:
                 return found
-        found = await self._judged(order, start, len(order), together=together, apart=apart)
-        if found and found.step in order[:fork]:
+        found = await self._compared_run(order, start, len(order), together=together, apart=apart)
+        if found and found.step in order[:diverges]:
             raise DraftFailed(f"{_UNREPEATABLE} Step {found.step!r}: {found.detail}")
         return found
 
     async def works_when_started_at(self, first: str, last: str) -> bool:
         """Whether these steps, and those between, do the same with nothing in `last`'s server's memory."""
         start, end = self.steps.index(first), self.steps.index(last) + 1
-        await self.rig.restore(self.reference.states[start])
-        results = dict(self.reference.results)
+        await self.workspace.restore(self.baseline.states[start])
+        results = dict(self.baseline.results)
         steps = self.steps[start:end]
         for at, step in enumerate(steps, start):
-            if self.rig.draft.spec_of(step) is not self.rig.draft.spec_of(last):
-                self.rig.snapshots.restore(self.reference.states[at + 1])
+            if self._spec(step) is not self._spec(last):
+                self.workspace.snapshots.restore(self.baseline.states[at + 1])
                 continue
-            results[step], failure = await self.rig.call(step, results)
+            results[step], failure = await self.workspace.call(step, results)
             if failure:
                 return False
-        state = self.rig.snapshots.take()
+        state = self.workspace.snapshots.take()
 
         def agrees(second: BaselineRun | None) -> bool:
-            states = (self.reference.states[end], second.states[end] if second else None)
+            states = (self.baseline.states[end], second.states[end] if second else None)
             changed = any(self._result_difference(step, results[step]) for step in steps)
             return not changed and not self.comparer.difference(state, *states)
 
-        return agrees(self._second) or agrees(await self.repeat_reference())
+        return agrees(self._second) or agrees(await self.repeat_baseline())
 
     async def state_after(self, order: Order) -> State:
         """Runs only these steps, whatever fails."""
         start = self._replay_from(order, next(at for at, s in enumerate((*order, "")) if s != self.steps[at]))
-        await self.rig.restore(self.reference.states[start])
-        results = dict(self.reference.results)
+        await self.workspace.restore(self.baseline.states[start])
+        results = dict(self.baseline.results)
         for step in order[start:]:
-            results[step], _ = await self.rig.call(step, results)
-        return await self.rig.final_state()
+            results[step], _ = await self.workspace.call(step, results)
+        return await self.workspace.final_state()
 
     def _stateful(self, step: str) -> bool:
-        return self.rig.draft.spec_of(step).stateful
+        return self._spec(step).stateful
 
     def _replay_from(self, order: Order, start: int) -> int:
-        """A snapshot holds no server's memory, so go back to before the steps that filled it."""
+        """Where to start: a snapshot holds no server's memory, so before the steps that filled it."""
         for at in reversed(range(start)):
-            used_later = self.rig.draft.spec_of(order[at]) in map(self.rig.draft.spec_of, order[start:])
+            used_later = self._spec(order[at]) in map(self._spec, order[start:])
             if self._stateful(order[at]) and (used_later or self.writes_at_stop):
                 start = at
         return start
 
-    async def _judged(
+    async def _compared_run(
         self,
         order: Order,
         start: int,
         end: int,
-        partial: bool = False,
+        skip_final_state: bool = False,
         together: Sequence[str] = (),
         apart: bool = False,
     ) -> TrialDifference | None:
-        """Anything short of a failure may be noise, until a second reference run has shown what is."""
+        """Runs the steps. A difference short of a failure counts only if a second baseline run lacks it."""
         while True:
-            results = dict(self.reference.results)
+            results = dict(self.baseline.results)
             found, state = await self._attempt(order, start, end, results, together, apart)
-            if found is None and state is not None and not partial:
+            if found is None and state is not None and not skip_final_state:
                 found = self._state_difference(state)
             if found is None or found.kind == "failure" or self._second:
                 return found
-            await self.repeat_reference()
+            await self.repeat_baseline()
             if state is not None:
                 return self._state_difference(state)
             if found.step and self._result_difference(found.step, results[found.step]):
@@ -167,7 +169,7 @@ class OrderTrials:
         apart: bool,
     ) -> tuple[TrialDifference | None, State | None]:
         """The first failure or changed result; or else the final state, unless it is sure to match."""
-        await self.rig.restore(self.reference.states[start])
+        await self.workspace.restore(self.baseline.states[start])
         last_moved = max(at for at, step in enumerate(order) if step != self.steps[at] or step in together)
         for at in range(start, end):
             if order[at] in together[1:]:
@@ -175,7 +177,7 @@ class OrderTrials:
             elif order[at] in together:
                 outcomes = await self._call_together(together, results, apart)
             else:
-                outcomes = {order[at]: await self.rig.call(order[at], results)}
+                outcomes = {order[at]: await self.workspace.call(order[at], results)}
             for step, (results[step], failure) in outcomes.items():
                 if failure:
                     return TrialDifference("failure", step, failure), None
@@ -183,38 +185,43 @@ class OrderTrials:
                     return found, None
             if at == last_moved < len(order) - 1 and self._has_rejoined(order, start, at + 1):
                 return None, None
-        return None, await self.rig.final_state()
+        return None, await self.workspace.final_state()
 
     async def _call_together(
         self, steps: Sequence[str], results: dict[str, CallResult], apart: bool
     ) -> dict[str, tuple[CallResult, str | None]]:
-        names = [self.rig.draft.spec_of(step).name for step in steps]
-        servers = [await self.rig.server(name) for name in names]
+        names = [self._spec(step).name for step in steps]
+        servers = [await self.workspace.server(name) for name in names]
         if apart:
-            servers[1] = await self.rig.twin(names[1])
-        outcomes = await asyncio.gather(*map(self.rig.call, steps, [results] * len(steps), servers))
+            servers[1] = await self.workspace.second_process(names[1])
+        outcomes = await asyncio.gather(*map(self.workspace.call, steps, [results] * len(steps), servers))
         if apart and self._stateful(steps[0]):
-            await self.rig.stop(*names)
+            await self.workspace.stop(*names)
         return dict(zip(steps, outcomes, strict=True))
 
     def _has_rejoined(self, order: Order, start: int, done: int) -> bool:
-        """The same steps have left the same state, so the rest would go as it did."""
+        """Whether the same steps have left the same state, so that the rest would go as it did."""
         if any(map(self._stateful, order[start:done])):
             return False
         second = self._second.states[done] if self._second else None
-        same = not self.comparer.difference(self.rig.snapshots.take(), self.reference.states[done], second)
+        same = not self.comparer.difference(
+            self.workspace.snapshots.take(), self.baseline.states[done], second
+        )
         return same and not self.comparer.unread
 
     def _result_difference(self, step: str, result: CallResult) -> TrialDifference | None:
-        if result == self.reference.results[step]:
+        if result == self.baseline.results[step]:
             return None
-        seen, first = self.rig.wording(result), self.rig.wording(self.reference.results[step])
-        second = self.rig.wording(self._second.results[step]) if self._second else None
+        seen, first = (
+            self.workspace.comparable_text(result),
+            self.workspace.comparable_text(self.baseline.results[step]),
+        )
+        second = self.workspace.comparable_text(self._second.results[step]) if self._second else None
         if noise.agree(seen, first, second):
             return None
         return TrialDifference("result", step, noise.first_difference(seen, first, second))
 
     def _state_difference(self, state: State) -> TrialDifference | None:
         second = self._second.final if self._second else None
-        detail = self.comparer.difference(state, self.reference.final, second)
+        detail = self.comparer.difference(state, self.baseline.final, second)
         return TrialDifference("state", None, detail) if detail else None

@@ -11,6 +11,7 @@ from peakbench.building.drafts import Draft, DraftFailed
 from peakbench.building.snapshots import Blobs, Snapshots, State
 from peakbench.core.errors import suggestion
 from peakbench.core.scratch import scratch_folder
+from peakbench.core.secrets import MIN_KEY_LENGTH
 from peakbench.mcp.client import Connection, connect
 from peakbench.mcp.results import CallResult, ToolInfo
 from peakbench.mcp.steps import run_step
@@ -20,43 +21,41 @@ from peakbench.workflow.references import BadReference, as_text
 from peakbench.workspace.inputs import make_inputs
 from peakbench.workspace.workspace import Workspace
 
-STARTS_AT_ONCE = 2
+MAX_PARALLEL_STARTS = 2
 _LOCAL_PATH = re.compile(r"(?<![\w}.~-])(?<!:/)/(?:[\w.@+=-]+/)+[\w.@+=-]*")
-_SHORTEST_SECRET = 8
 
 
 @asynccontextmanager
-async def open_rig(draft: Draft) -> AsyncIterator["RestorableWorkspace"]:
+async def open_workspace(draft: Draft) -> AsyncIterator["RestorableWorkspace"]:
+    """A temporary workspace that holds the draft's inputs."""
     with scratch_folder() as scratch:
-        folder = Path(scratch, "workspace")
-        folder.mkdir()
-        await asyncio.to_thread(make_inputs, draft.workflow.inputs, folder)
-        async with Workspace(folder) as workspace:
-            yield RestorableWorkspace(draft, workspace, Blobs(Path(scratch, "blobs")))
+        await asyncio.to_thread(make_inputs, draft.workflow.inputs, scratch / "workspace")
+        async with RestorableWorkspace(draft, scratch / "workspace", Blobs(scratch / "blobs")) as workspace:
+            yield workspace
 
 
-class RestorableWorkspace:
-    """A server that holds no state lives as long as the rig. Any other starts anew after each `restore`."""
+class RestorableWorkspace(Workspace):
+    """Runs a draft's steps. A stateless server is reused; a stateful one starts anew after each `restore`."""
 
-    def __init__(self, draft: Draft, workspace: Workspace, blobs: Blobs) -> None:
-        self.draft, self.workspace, self.blobs = draft, workspace, blobs
-        self.folder = workspace.folder
+    def __init__(self, draft: Draft, folder: Path, blobs: Blobs) -> None:
+        super().__init__(folder)
+        self.draft, self.blobs = draft, blobs
         self.snapshots = Snapshots(self.folder, blobs)
         self.tools: dict[str, dict[str, ToolInfo]] = {}
         self.calls = self.starts = 0
         self._running: dict[str, Connection] = {}
-        self._twins: dict[str, Connection] = {}
+        self._second_processes: dict[str, Connection] = {}
 
     async def start(self, name: str) -> Connection:
-        """A fresh process, which the caller stops."""
+        """Starts a fresh process, which the caller stops."""
         self.starts += 1
         try:
-            server = await connect(self.draft.specs[name], self.workspace)
+            server = await connect(self.draft.specs[name], self)
         except ServerError:
             if name not in self.tools:
                 raise
             # It has started before, and a passing fault in a trial would be taken for an edge.
-            server = await connect(self.draft.specs[name], self.workspace)
+            server = await connect(self.draft.specs[name], self)
         self.tools[name] = server.tools
         for step_id, step in self.draft.workflow.steps.items():
             if step.server == name and step.tool not in server.tools:
@@ -73,29 +72,32 @@ class RestorableWorkspace:
                 number, name = waiting.pop(0)
                 started[number] = await self.start(name)
 
-        for ended in await asyncio.gather(*(work() for _ in range(STARTS_AT_ONCE)), return_exceptions=True):
+        for ended in await asyncio.gather(
+            *(work() for _ in range(MAX_PARALLEL_STARTS)), return_exceptions=True
+        ):
             if isinstance(ended, BaseException):
                 raise ended
         return [started[number] for number in sorted(started)]
 
     async def start_stateless(self) -> None:
-        """Before the first snapshot, which must hold any file that they make only as they start."""
+        """Call it before the first snapshot, which must hold any file that they make as they start."""
         names = [name for name, spec in self.draft.specs.items() if not spec.stateful]
         self._running |= zip(names, await self.start_many(names), strict=True)
 
     async def server(self, name: str) -> Connection:
+        """Its running process, which is started if there is none."""
         if name not in self._running:
             self._running[name] = await self.start(name)
         return self._running[name]
 
-    async def twin(self, name: str) -> Connection:
+    async def second_process(self, name: str) -> Connection:
         """A second process of the same server."""
-        if name not in self._twins:
-            self._twins[name] = await self.start(name)
-        return self._twins[name]
+        if name not in self._second_processes:
+            self._second_processes[name] = await self.start(name)
+        return self._second_processes[name]
 
     async def stop(self, *names: str) -> None:
-        pools = (self._running, self._twins)
+        pools = (self._running, self._second_processes)
         await asyncio.gather(*(pool.pop(name).stop() for pool in pools for name in names if name in pool))
 
     async def stop_stateful(self) -> None:
@@ -122,10 +124,10 @@ class RestorableWorkspace:
         except ServerError as error:
             await self.stop(name)
             outcome = CallResult(is_error=True), str(error)
-        await self.workspace.take_usage()  # So that no trial waits for a quota, or is refused.
+        await self.take_usage()  # So that no trial waits for a quota, or is refused.
         return outcome
 
-    def wording(self, result: CallResult) -> str:
+    def comparable_text(self, result: CallResult) -> str:
         """All that a result says, as text to compare."""
         media = (block.get("resource", block) for block in result.content)
         encoded = (block.get("data") or block.get("blob") or block.get("uri") for block in media)
@@ -135,17 +137,17 @@ class RestorableWorkspace:
         return self.scrub("\n".join([result.text, *digests, *data]))
 
     def scrub(self, text: str) -> str:
-        """Without the workspace's path, or anything that the user's config gave a server."""
+        """Removes the workspace's path, and anything that the user's config gave a server."""
         text = text.replace(str(self.folder), WORKSPACE)
         for spec in self.draft.specs.values():
             tokens = [word for value in spec.headers.values() for word in value.split()]
             options = [word.rpartition("=")[2] for word in spec.args if re.search(r"[\d/]", word)]
             for value in (*spec.env.values(), *tokens, *options, spec.url or ""):
-                if len(value) >= _SHORTEST_SECRET and WORKSPACE not in value:
+                if len(value) >= MIN_KEY_LENGTH and WORKSPACE not in value:
                     text = text.replace(value, "...")
         return text
 
-    def publishable(self, detail: str, most: int = 200) -> str:
-        """One short line with no path of this machine."""
+    def brief(self, detail: str, length: int = 200) -> str:
+        """Shortens a message to one line, with no path of this machine."""
         line = " ".join(_LOCAL_PATH.sub("...", self.scrub(detail[:4000])).split())
-        return line if len(line) <= most else f"{line[: most - 3]}..."
+        return line if len(line) <= length else f"{line[: length - 3]}..."

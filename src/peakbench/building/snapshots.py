@@ -5,7 +5,7 @@ import os
 import shutil
 import stat
 import time
-from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
@@ -18,6 +18,8 @@ _CLOCK_TICK_NS = 20_000_000
 
 
 class SnapshotEntry(NamedTuple):
+    """One file, folder or link."""
+
     content: str
     """The digest of a file's bytes, FOLDER, or LINK and a target."""
     mode: int
@@ -29,6 +31,7 @@ class SnapshotEntry(NamedTuple):
 
 
 State = dict[str, SnapshotEntry]
+"""A workspace's files, folders and links, by relative path."""
 
 
 def changed_paths(before: State, after: State) -> set[str]:
@@ -37,27 +40,23 @@ def changed_paths(before: State, after: State) -> set[str]:
 
 
 class Blobs:
-    """Files by the digest of their bytes."""
+    """A folder of files, each named by the digest of its bytes."""
 
     def __init__(self, folder: Path) -> None:
         self.folder = folder
         folder.mkdir(parents=True, exist_ok=True)
 
-    def add(self, path: Path) -> str:
-        digest = _digest(path)
+    def add(self, path: Path, digest: str = "") -> str:
+        digest = digest or _digest(path)
         if not (self.folder / digest).exists():
             with replacing(self.folder / digest) as partial:
                 shutil.copyfile(path, partial)
         return digest
 
-    def keep(self, state: State, source: "Blobs") -> None:
-        for entry in state.values():
-            if entry.is_file and not (self.folder / entry.content).exists():
-                with replacing(self.folder / entry.content) as partial:
-                    shutil.copyfile(source.folder / entry.content, partial)
-
 
 class Snapshots:
+    """Takes and restores the states of one folder. The files' bytes are kept in `blobs`."""
+
     def __init__(self, folder: Path, blobs: Blobs) -> None:
         self.folder = folder
         self.blobs = blobs
@@ -65,18 +64,17 @@ class Snapshots:
 
     def take(self) -> State:
         state = {}
-        for name, found in _walk(self.folder):
-            try:
-                if stat.S_ISDIR(found.st_mode):
-                    state[name] = SnapshotEntry(FOLDER, 0, 0)
-                elif stat.S_ISLNK(found.st_mode):
-                    state[name] = SnapshotEntry(f"{LINK}{(self.folder / name).readlink()}", 0, 0)
-                elif stat.S_ISREG(found.st_mode):
-                    state[name] = SnapshotEntry(
-                        self._content(name, found), found.st_mode & 0o777, found.st_mtime_ns
-                    )
-            except FileNotFoundError:  # A server removed its temporary file meanwhile.
-                continue
+        for parent, folders, files in os.walk(self.folder):
+            for path in (Path(parent, name) for name in folders + files):
+                with suppress(FileNotFoundError):  # A server removed its temporary file meanwhile.
+                    name, found = str(path.relative_to(self.folder)), path.lstat()
+                    if stat.S_ISDIR(found.st_mode):
+                        state[name] = SnapshotEntry(FOLDER, 0, 0)
+                    elif stat.S_ISLNK(found.st_mode):
+                        state[name] = SnapshotEntry(f"{LINK}{path.readlink()}", 0, 0)
+                    elif stat.S_ISREG(found.st_mode):
+                        digest = self._content(name, found)
+                        state[name] = SnapshotEntry(digest, found.st_mode & 0o777, found.st_mtime_ns)
         return state
 
     def restore(self, state: State) -> None:
@@ -120,18 +118,3 @@ def _digest(path: Path) -> str:
 
 def _signature(found: os.stat_result) -> tuple[int, ...]:
     return found.st_size, found.st_mtime_ns, found.st_ctime_ns, found.st_ino
-
-
-def _walk(folder: Path, prefix: str = "") -> Iterator[tuple[str, os.stat_result]]:
-    try:
-        with os.scandir(folder) as listing:
-            items = list(listing)
-    except FileNotFoundError:
-        return
-    for item in items:
-        try:
-            yield prefix + item.name, item.stat(follow_symlinks=False)
-        except FileNotFoundError:
-            continue
-        if item.is_dir(follow_symlinks=False):
-            yield from _walk(Path(item.path), f"{prefix}{item.name}/")

@@ -9,30 +9,36 @@ from peakbench.building.recovery import Recovery
 from peakbench.building.restorable_workspace import RestorableWorkspace
 from peakbench.building.snapshots import State
 from peakbench.core.record import Record
-from peakbench.mcp.client import Connection
 from peakbench.mcp.results import CallResult
 from peakbench.mcp.steps import failure_in, step_arguments
 from peakbench.system.call_cost import Measurement
+from peakbench.system.machine import describe_machine
 from peakbench.system.process_tree import MEMORY_METHOD
-from peakbench.workflow.figures import median_sample, resource_tags
+from peakbench.workflow.figures import median_amounts, median_sample, resource_tags
 from peakbench.workflow.graph import Needs, ancestors
 from peakbench.workflow.measurement import MemoryMethod, Sample
 
 SAMPLES = 3
-MOST_RETAKES = 2
+MAX_RETAKES = 2
 
 
 class ServerFigures(Record):
+    """A fresh server's idle size and start-up time."""
+
     resident: dict[str, float]
     startup_s: float
 
 
 class Round(Record):
+    """One timed pass through the steps, with the state that it left."""
+
     order: list[str]
     final: State
 
 
 class Timings(Record):
+    """The samples and tags of each step, and how they were taken."""
+
     samples: dict[str, list[Sample]]
     tags: dict[str, list[str]]
     rounds: list[Round]
@@ -42,34 +48,42 @@ class Timings(Record):
     memory_method: MemoryMethod = "resident"
 
 
-async def measure_server(rig: RestorableWorkspace, name: str) -> ServerFigures:
-    """Alone, so that neither figure depends on what else was starting."""
+class Figures(Record):
+    """All of a workflow's figures. They come from one machine, since a cluster's nodes may differ."""
+
+    timings: Timings
+    servers: dict[str, ServerFigures]
+    node: str = ""
+
+
+async def measure_server(workspace: RestorableWorkspace, name: str) -> ServerFigures:
+    """Starts it alone, so that neither figure depends on what else was starting."""
     sizes, starts = [], []
     for _ in range(SAMPLES):
-        async with await rig.start(name) as server:
+        async with await workspace.start(name) as server:
             sizes.append(await server.resident())
             starts.append(server.startup_s)
-    resident = {resource: median(size[resource] for size in sizes) for resource in sizes[0]}
-    return ServerFigures(resident=resident, startup_s=median(starts))
+    return ServerFigures(resident=median_amounts(sizes), startup_s=median(starts))
 
 
-async def measure_steps(
-    rig: RestorableWorkspace, initial: State, recovery: Recovery, machine: str
-) -> Timings:
-    chance = random.Random(rig.draft.key)
-    taken: dict[str, list[Measurement]] = {step: [] for step in rig.draft.order}
+async def measure_steps(workspace: RestorableWorkspace, initial: State, recovery: Recovery) -> Timings:
+    """Takes `SAMPLES` of each step, and retakes those that other programs disturbed."""
+    generator = random.Random(workspace.draft.key)
+    taken: dict[str, list[Measurement]] = {step: [] for step in workspace.draft.order}
     rounds = []
     for _ in range(SAMPLES):
-        order = random_order(recovery.needs, chance)
-        await _run_round(rig, initial, order, recovery.remembering, taken)
-        rounds.append(Round(order=order, final=rig.snapshots.take()))
-    above = ancestors(recovery.needs)
-    for _ in range(MOST_RETAKES):
-        if short := [step for step, all_ in taken.items() if sum(not m.disturbed for m in all_) < SAMPLES]:
-            needed = set(short).union(*(above[step] for step in short))
-            order = [step for step in rig.draft.order if step in needed]
-            await _run_round(rig, initial, order, recovery.remembering, {step: taken[step] for step in short})
-    best = {step: sorted(all_, key=_disturbance)[:SAMPLES] for step, all_ in taken.items()}
+        order = random_order(recovery.needs, generator)
+        await _run_round(workspace, initial, order, recovery.remembering, taken)
+        rounds.append(Round(order=order, final=workspace.snapshots.take()))
+    ancestors_of = ancestors(recovery.needs)
+    for _ in range(MAX_RETAKES):
+        if short := [step for step, each in taken.items() if sum(not m.disturbed for m in each) < SAMPLES]:
+            needed = set(short).union(*(ancestors_of[step] for step in short))
+            order = [step for step in workspace.draft.order if step in needed]
+            await _run_round(
+                workspace, initial, order, recovery.remembering, {step: taken[step] for step in short}
+            )
+    best = {step: sorted(each, key=_disturbance)[:SAMPLES] for step, each in taken.items()}
     samples = {
         step: [m.sample.model_copy(update={"disturbed": m.disturbed}) for m in kept]
         for step, kept in best.items()
@@ -80,16 +94,16 @@ async def measure_steps(
         tags={step: list(resource_tags(median_sample(samples[step]), processes[step])) for step in best},
         rounds=rounds,
         unmeasured={name: why for kept in best.values() for m in kept for name, why in m.unmeasured.items()},
-        quotas=rig.workspace.quotas,
-        machine=machine,
+        quotas=workspace.quotas,
+        machine=describe_machine(),
         memory_method=MEMORY_METHOD,
     )
 
 
-def random_order(needs: Needs, chance: random.Random) -> list[str]:
+def random_order(needs: Needs, generator: random.Random) -> list[str]:
     order: list[str] = []
     while ready := [step for step in needs if step not in order and set(needs[step]) <= set(order)]:
-        order.append(chance.choice(ready))
+        order.append(generator.choice(ready))
     return order
 
 
@@ -98,44 +112,37 @@ def _disturbance(measurement: Measurement) -> float:
 
 
 async def _run_round(
-    rig: RestorableWorkspace,
+    workspace: RestorableWorkspace,
     initial: State,
     order: list[str],
     remembering: list[str],
     taken: dict[str, list[Measurement]],
 ) -> None:
-    await rig.restore(initial)
+    """Runs the steps in this order, and adds to `taken` the measurements of those that it names."""
+    await workspace.restore(initial)
     # A server that holds state may read its files as it starts, so it starts only when its turn comes.
-    early = [step for step in order if not rig.draft.spec_of(step).stateful]
+    early = [step for step in order if not workspace.draft.spec_of(step).stateful]
     ready = dict(
-        zip(early, await rig.start_many(rig.draft.spec_of(step).name for step in early), strict=True)
+        zip(
+            early,
+            await workspace.start_many(workspace.draft.spec_of(step).name for step in early),
+            strict=True,
+        )
     )
     await asyncio.gather(*(server.resident() for server in ready.values()))
     results: dict[str, CallResult] = {}
     for at, step in enumerate(order):
-        name = rig.draft.spec_of(step).name
-        server = ready.get(step) or await rig.server(name)
-        measurement = await _measure(rig, server, order, step, results)
+        name = workspace.draft.spec_of(step).name
+        server = ready.get(step) or await workspace.server(name)
+        call = workspace.draft.workflow.steps[step]
+        arguments = step_arguments(call, workspace.folder, results)
+        results[step], measurement = await server.measure(call.tool or "", arguments)
+        if failure := failure_in(results[step], arguments, workspace.folder):
+            cause = f"step {step!r} failed: {workspace.brief(failure)}"
+            raise DraftFailed(f"in the order {', '.join(order)}, {cause}")
         taken.get(step, []).append(measurement)
-        sharing = [other for other in remembering if rig.draft.spec_of(other).name == name]
+        sharing = [other for other in remembering if workspace.draft.spec_of(other).name == name]
         if step in ready:
             await server.stop()
         elif not (set(sharing) & set(order[: at + 1]) and set(sharing) & set(order[at + 1 :])):
-            await rig.stop(name)
-
-
-async def _measure(
-    rig: RestorableWorkspace,
-    server: Connection,
-    order: list[str],
-    step_id: str,
-    results: dict[str, CallResult],
-) -> Measurement:
-    step = rig.draft.workflow.steps[step_id]
-    arguments = step_arguments(step, rig.folder, results)
-    results[step_id], measurement = await server.measure(step.tool or "", arguments)
-    if failure := failure_in(results[step_id], arguments, rig.folder):
-        raise DraftFailed(
-            f"in the order {', '.join(order)}, step {step_id!r} failed: {rig.publishable(failure)}"
-        )
-    return measurement
+            await workspace.stop(name)

@@ -17,14 +17,14 @@ _READING_SQL = re.compile(r"\s*(select|with|describe|summarize)\b", re.IGNORECAS
 
 
 class TouchedResources:
-    """A thing is a path in the workspace, or a server's name for what it may hold in memory."""
+    """What each step writes and touches: paths in the workspace, and stateful servers' memory."""
 
-    def __init__(self, rig: RestorableWorkspace, run: BaselineRun) -> None:
-        draft = rig.draft
+    def __init__(self, workspace: RestorableWorkspace, run: BaselineRun) -> None:
+        draft = workspace.draft
         self.order = draft.order
         self.writes = {step: set(run.writes[step]) for step in draft.order}
         self.touches: dict[str, set[str]] = {}
-        self.memories = {f"server {name}" for name, spec in draft.specs.items() if spec.stateful}
+        self.server_memories = {f"server {name}" for name, spec in draft.specs.items() if spec.stateful}
         written = set().union(*self.writes.values())
         unnamed: dict[str, Counter[str]] = {name: Counter() for name in draft.specs}
         for name, step in draft.workflow.steps.items():
@@ -36,7 +36,9 @@ class TouchedResources:
             self.touches[name] = self.writes[name] | named | {p for p in written if _is_named(p, launch)}
             if spec.stateful:
                 self.touches[name].add(f"server {spec.name}")
-                reads = rig.tools[spec.name][step.tool or ""].read_only or any(map(_READING_SQL.match, words))
+                reads = workspace.tools[spec.name][step.tool or ""].read_only or any(
+                    map(_READING_SQL.match, words)
+                )
                 if not reads and not _READING_TOOL.search(step.tool or ""):
                     self.writes[name].add(f"server {spec.name}")
         self.stores = {path for counts in unnamed.values() for path, count in counts.items() if count > 1}
@@ -55,7 +57,7 @@ class TouchedResources:
 
 
 def _is_named(path: str, words: list[str]) -> bool:
-    """A word holds the file's name, or is the path of a folder that it lies in."""
+    """Whether a word holds the file's name, or is the path of a folder that it lies in."""
     parts = PurePosixPath(unit_of(path))
     name = re.compile(rf"(?<![\w.-]){re.escape(parts.name)}(?![\w-])")
     folders = {f"{WORKSPACE}/{parent}".removesuffix("/.") for parent in parts.parents}

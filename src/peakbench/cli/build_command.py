@@ -1,6 +1,7 @@
 """`peakbench build`."""
 
 import sys
+from contextlib import nullcontext
 from enum import StrEnum
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -73,43 +74,40 @@ def command(
     _ask_consent(work, yes)
     screen = sys.stderr if as_json else sys.stdout
 
-    def report(job: "DraftProgress") -> None:
-        output.say(describe(job, verbose), screen)
+    def report(progress: "DraftProgress") -> None:
+        output.say(describe(progress, verbose), screen)
 
     with open_cluster(ray) as cluster:
-        batch = (
-            Batch(builder, report, jobs, stop_after)
-            if ray is None
-            else ClusterBatch(
-                cluster, report, stop_after, fresh=fresh, series=series, from_catalogue=not servers
-            )
-        )
-        if until is Stage.MEASURE and out:
-            with sole_writer(out):
-                asyncio.run(batch.measure(work, out))
-        else:
-            asyncio.run(batch.attempt(work) if until is Stage.TRY else batch.recover(work))
+        batch = Batch(builder, report, jobs, stop_after)
+        if ray is not None:
+            batch = ClusterBatch(builder, report, stop_after, cluster, from_catalogue=not servers)
+        with sole_writer(out) if until is Stage.MEASURE and out else nullcontext():
+            asyncio.run(batch.run(until.value, work, out))
     verb = {Stage.TRY: "worked", Stage.RECOVER: "recovered", Stage.MEASURE: "built"}[until]
     output.say(summary(work, verb, unreadable), screen)
     if as_json:
-        output.print_json([as_data(job) for job in work])
-    if unreadable or any(job.error or job.left for job in work):
+        output.print_json([as_data(progress) for progress in work])
+    if unreadable or any(progress.error or progress.left for progress in work):
         raise typer.Exit(2 if unreadable else 1)
     if until is Stage.MEASURE:
         print(f"Next: {command_line('run', out)}", file=screen)
 
 
 def _ask_consent(work: list["DraftProgress"], yes: bool) -> None:
-    """A script agrees to a draft by naming it. A suite's workflow, which may be a stranger's, needs more."""
+    """Asks before running. In a script only a built workflow, which may be a stranger's, needs --yes."""
     from peakbench.workspace.disclosure import is_confined
 
-    def is_built(job: "DraftProgress") -> bool:
-        workflow = job.draft.workflow
+    def is_built(progress: "DraftProgress") -> bool:
+        workflow = progress.draft.workflow
         return bool(workflow.timed or workflow.provenance or any(workflow.needs.values()))
 
-    shown = [job for job in work if is_built(job) or not all(map(is_confined, job.draft.specs.values()))]
+    shown = [
+        progress
+        for progress in work
+        if is_built(progress) or not all(map(is_confined, progress.draft.specs.values()))
+    ]
     given = yes or not (consent.at_a_terminal() or any(map(is_built, shown)))
-    consent.ask_consent(((job.draft.workflow, job.draft.specs) for job in shown), given)
+    consent.ask_consent(((progress.draft.workflow, progress.draft.specs) for progress in shown), given)
 
 
 def _read_drafts(

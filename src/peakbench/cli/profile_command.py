@@ -1,3 +1,5 @@
+"""`peakbench profile`."""
+
 import sys
 from pathlib import Path
 from typing import Annotated
@@ -63,12 +65,10 @@ def command(
     plan = ProfilePlan(specs, listed, Path.cwd(), out, allowed=allowed, fresh=fresh, timeout_s=timeout)
     writer = None if model is None else ModelSpec(model, base_url)
     with sole_writer(out.parent, out.name), open_cluster(ray) as cluster:
-        work = (
-            profile_with(plan, writer, output.say)
-            if ray is None
-            else profile_on(cluster, plan, writer, output.say)
-        )
-        profiles = asyncio.run(work)
+        if ray is None:
+            profiles = asyncio.run(profile_with(plan, writer, output.say))
+        else:
+            profiles = asyncio.run(profile_on(cluster, plan, writer, output.say))
     output.say("\n".join([*summary(profiles, specs), f"Profiles are in {out}"]), sys.stdout)
     if profiles.failures:
         failed = dict.fromkeys("/".join(filter(None, [each.server, each.tool])) for each in profiles.failures)

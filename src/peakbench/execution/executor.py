@@ -17,8 +17,8 @@ from peakbench.execution.prediction import predict
 from peakbench.execution.steps import StepRunner
 from peakbench.execution.watching import WatchedWorkspace
 from peakbench.system.cgroups import MemoryGroup, NoCgroup
+from peakbench.system.machine import own_machine
 from peakbench.system.meter import why_time_only
-from peakbench.system.own_machine import own_machine
 from peakbench.traces import SUFFIX, TraceWriter
 from peakbench.workspace.checks import failed_checks
 from peakbench.workspace.inputs import make_inputs

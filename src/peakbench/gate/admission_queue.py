@@ -14,7 +14,7 @@ from peakbench.core.units import thousandths
 from peakbench.gate.recorder import Recorder
 from peakbench.scheduling.ledger import Ledger
 from peakbench.system.gauge import Gauge, Observation
-from peakbench.system.own_machine import own_machine
+from peakbench.system.machine import own_machine
 from peakbench.traces import Outcome
 from peakbench.workflow.capacity import Capacity
 

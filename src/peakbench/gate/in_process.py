@@ -13,7 +13,7 @@ from peakbench.core.errors import InputError, suggestion
 from peakbench.core.units import MEASURED_RESOURCES
 from peakbench.gate.admission_queue import MAX_QUEUE, MAX_WAIT_S, AdmissionQueue
 from peakbench.system.gauge import Gauge
-from peakbench.system.own_machine import own_machine
+from peakbench.system.machine import own_machine
 from peakbench.traces import Outcome
 from peakbench.workflow.capacity import Capacity
 from peakbench.workflow.model import Amounts

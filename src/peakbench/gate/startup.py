@@ -23,7 +23,7 @@ from peakbench.gate.routing import Directory
 from peakbench.gate.stdio_server import serve_stdio
 from peakbench.gate.upstream import UpstreamServer
 from peakbench.mcp.config import read_config
-from peakbench.system.own_machine import own_machine
+from peakbench.system.machine import own_machine
 from peakbench.system.server_spec import ServerSpec
 from peakbench.workflow.capacity import Capacity
 from peakbench.workflow.profiles import ServerProfile, check_limits_apply, read_profiles

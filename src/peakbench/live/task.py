@@ -2,12 +2,12 @@
 
 from collections.abc import Iterable, Sequence
 from pathlib import Path
-from typing import Annotated, Any, Self
+from typing import Self
 
-from pydantic import BeforeValidator, field_validator, model_validator
+from pydantic import field_validator, model_validator
 
 from peakbench.core.record import Record, fault_at
-from peakbench.workflow.model import Names, Server, Step, Workflow
+from peakbench.workflow.model import Names, Step, Workflow
 from peakbench.workflow.suite import (
     SHIPPED_SUITE,
     choose,
@@ -38,15 +38,7 @@ class Forbidden(Record):
         return patterns
 
 
-def _by_name(servers: Any) -> Any:
-    names = [servers] if isinstance(servers, str) else servers
-    listed = isinstance(names, list) and all(isinstance(name, str) for name in names)
-    return {name: {} for name in names} if listed else servers
-
-
 class Task(Workflow):
-    servers: Annotated[dict[str, Server], BeforeValidator(_by_name)] = {}
-    """A list of their names will do."""
     steps: dict[str, Step] = {}
     forbidden: Forbidden = Forbidden()
 

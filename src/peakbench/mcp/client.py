@@ -12,9 +12,9 @@ from pydantic import ValidationError
 from peakbench.core.errors import first_fault
 from peakbench.mcp.results import CallResult, ToolInfo
 from peakbench.mcp.transport import Pipes, http_streams
-from peakbench.system.meter import Measurement, Meter, idle_size, time_only, why_time_only
+from peakbench.system.call_cost import CallSampler, Measurement, time_only
+from peakbench.system.meter import why_time_only
 from peakbench.system.process import ServerError, ServerProcess
-from peakbench.system.process_tree import ProcessTree
 from peakbench.system.server_spec import ServerSpec
 from peakbench.workspace.workspace import Workspace
 
@@ -44,8 +44,9 @@ class Connection:
         self._workspace = workspace
         self._pipes = Pipes(process) if process else None
         self._unseen = why_time_only(spec)
-        self._tree = ProcessTree(process.pid, process.wrappers) if process and not self._unseen else None
-        self._resident: dict[str, float] | None = None
+        self._sampler: CallSampler | None = None
+        if process and not self._unseen:
+            self._sampler = CallSampler(process.pid, process.wrappers, workspace.memory_method)
         self._ready: asyncio.Future[Client] = asyncio.get_running_loop().create_future()
         self._closing = asyncio.Event()
         self._fault: BaseException | None = None
@@ -65,28 +66,24 @@ class Connection:
 
     async def resident(self) -> dict[str, float]:
         """The idle size at the first asking, which must come before any call."""
-        if self._resident is None:
-            self._resident = await idle_size(self._tree) if self._tree else {}
-        return self._resident
+        return await self._sampler.settle() if self._sampler else {}
 
     async def measure(
         self, tool: str, arguments: Mapping[str, Any], timeout_s: float = CALL_TIMEOUT_S
     ) -> tuple[CallResult, Measurement]:
         """Nothing else may run on this server, or draw on the workspace's quotas, meanwhile."""
-        if not (self._tree and self._pipes):
+        if not (self._sampler and self._pipes):
             began = time.perf_counter()
             answer = await self._call(tool, arguments, timeout_s)
             return _plain(answer), time_only(time.perf_counter() - began, self._unseen)
-        if self._resident is not None:
-            await idle_size(self._tree)  # What an earlier call left running is not this one's cost.
-        resident = await self.resident()
+        await self._sampler.settle()  # What an earlier call left running is not this one's cost.
         await self._workspace.take_usage()
-        with Meter(self._tree, resident) as meter:
+        with self._sampler.sampling():
             answer = await self._call(tool, arguments, timeout_s)
         duration_s = self._pipes.answered_at - self._pipes.asked_at
         units = await self._workspace.take_usage()
         units.pop("refused", None)
-        return _plain(answer), meter.result(duration_s, units)
+        return _plain(answer), self._sampler.result(duration_s, units)
 
     async def stop(self) -> None:
         """A server that may hold open files gets a moment to close them."""

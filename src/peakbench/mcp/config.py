@@ -2,7 +2,6 @@
 
 import hashlib
 import os
-import re
 from collections.abc import Callable, Collection
 from functools import partial
 from pathlib import Path
@@ -13,6 +12,7 @@ from pydantic import AliasChoices, BaseModel, BeforeValidator, ConfigDict, Field
 from peakbench.core.documents import validate
 from peakbench.core.errors import InputError, suggestion
 from peakbench.core.record import Record
+from peakbench.core.secrets import former_variables_identity, variables_identity
 from peakbench.core.storage import fingerprint
 from peakbench.mcp.config_syntax import read_client_file, read_env_file
 from peakbench.mcp.config_variables import environment_variable, expand
@@ -22,7 +22,6 @@ from peakbench.workflow.model import Names
 _SECTIONS = ("mcpServers", "servers", "mcp_servers")
 _CLIENT_FOLDERS = (".vscode", ".cursor", ".codex", ".claude")
 _SCRIPTS = (".py", ".js", ".mjs", ".cjs", ".ts", ".sh", ".rb", ".php", ".jar")
-_SECRET = re.compile(r"key|token|secret|passw|credential|auth", re.IGNORECASE)
 
 _Text = Annotated[
     str, BeforeValidator(lambda value: str(value).lower() if isinstance(value, bool) else value)
@@ -163,10 +162,13 @@ def _local(name: str, entry: _Entry, fill: Callable[[str], str], project: Path) 
         env |= read_env_file(project / fill(entry.env_file))
     env |= {key: fill(value) for key, value in (entry.env or {}).items() if value is not None}
     scripts = [Path(word) for word in (command, *args) if word.endswith(_SCRIPTS) and os.path.isfile(word)]  # noqa: PTH113
-    launch = [command, args, cwd, sorted(item for item in env.items() if not _SECRET.search(item[0]))]
-    launch += [hashlib.sha256(script.read_bytes()).hexdigest() for script in scripts]
+    code = [hashlib.sha256(script.read_bytes()).hexdigest() for script in scripts]
+    common = _common(entry, [command, args, cwd, variables_identity(env), *code])
+    former = _common(entry, [command, args, cwd, former_variables_identity(env), *code])["identity"]
     readable = (project, *(script.resolve().parent for script in scripts), *map(Path.absolute, scripts))
-    return ServerSpec(name, command, tuple(args), env, cwd, readable=readable, **_common(entry, launch))
+    return ServerSpec(
+        name, command, tuple(args), env, cwd, readable=readable, former_identity=former, **common
+    )
 
 
 def _common(entry: _Entry, launch: list[Any]) -> dict[str, Any]:

@@ -182,7 +182,8 @@ class Synthesis:
 
     async def _execute(self, workflow: Workflow, offer: Offer) -> None:
         draft = make_draft(workflow, self._order.specs.__getitem__, "draft")
-        attempt, faults = await self._builder.attempt(draft)
+        attempt = await self._builder.attempt(draft)
+        faults = self._builder.cache.faults(draft, attempt.final)
         if problems := list(filter(None, [attempt.failure] if attempt.failure else faults)):
             results = [f"step {step!r} gave: {text[:600]}" for step, text in attempt.results.items()]
             raise DraftFailed("\n".join([*problems, *results]))

@@ -11,7 +11,7 @@ from dataclasses import dataclass, field
 from peakbench.core.units import MEASURED_RESOURCES
 from peakbench.system.gpu import gpu_problem
 from peakbench.system.meter import CPU_WINDOW_S, TreeMeter
-from peakbench.system.process_tree import MAX_SAMPLING_CORES, MB, TICK_S, ProcessTree, read_proc
+from peakbench.system.process_tree import MAX_SAMPLING_CORES, MB, TICK_S, read_proc
 from peakbench.workflow.measurement import MemoryMethod, Sample
 
 SAMPLING_INTERVAL_S = 0.01
@@ -152,20 +152,3 @@ def peak_cpu(readings: Sequence[tuple[float, float]]) -> float:
         then, earlier_s = readings[first]
         peak = max(peak, (cpu_s - earlier_s) / max(now - then, CPU_WINDOW_S))
     return min(peak, os.cpu_count() or peak)
-
-
-async def idle_size(tree: ProcessTree) -> dict[str, float]:  # Until its caller has moved.
-    return await CallSampler(tree._root, tree._wrappers, tree._method).settle()
-
-
-class Meter(CallSampler):  # Until its caller has moved.
-    def __init__(self, tree: ProcessTree, resident: Mapping[str, float]) -> None:
-        super().__init__(tree._root, tree._wrappers, tree._method)
-        self._resident, self._block = dict(resident), self.sampling()
-
-    def __enter__(self) -> "Meter":
-        self._block.__enter__()
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        self._block.__exit__(None, None, None)

@@ -95,11 +95,3 @@ class TreeMeter:
         self.read(quick=True)
         self._spans.discard(span)
         return span
-
-
-def __getattr__(name: str) -> object:  # Former names, until their callers have moved.
-    if name not in ("Measurement", "Meter", "idle_size", "time_only"):
-        raise AttributeError(name)
-    from peakbench.system import call_cost
-
-    return getattr(call_cost, name)

@@ -11,7 +11,7 @@ from peakbench.workflow.measurement import MemoryMethod
 
 MB = 2**20
 HAS_PROC = os.access("/proc/self/status", os.R_OK)
-TICK_S = 1 / os.sysconf("SC_CLK_TCK") if HAS_PROC else 0.01
+TICK_S = 0.01  # The unit of CPU times in /proc, which Linux fixes whatever its own timer does.
 MEMORY_METHOD: MemoryMethod = "unreclaimable" if HAS_PROC else "resident"
 MAX_SAMPLING_CORES = 0.05
 _LISTS_CHILDREN = os.access("/proc/thread-self/children", os.R_OK)

@@ -5,6 +5,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from peakbench.core.secrets import former_variables_identity, is_secret
+
 WORKSPACE = "${workspace}"
 
 
@@ -63,3 +65,9 @@ class ServerSpec:
     @property
     def remote(self) -> bool:
         return self.url is not None
+
+    @property
+    def former_identity_is_complete(self) -> bool:
+        """Whether release 0.1.0 left only real secrets out of its identity, and no setting."""
+        left_out = self.env.keys() - dict(former_variables_identity(self.env))
+        return not self.former_identity or all(is_secret(name, self.env[name]) for name in left_out)

@@ -77,6 +77,18 @@ class Step(Record):
     """For each step needed, the trial that showed it."""
 
 
+def _by_name(servers: Any) -> Any:
+    """Turns a list of servers' names, or one name, into the usual mapping."""
+    names = [servers] if isinstance(servers, str) else servers
+    listed = isinstance(names, list) and all(isinstance(name, str) for name in names)
+    return {name: {} for name in names} if listed else servers
+
+
+_Servers = Annotated[
+    dict[str, Server], BeforeValidator(_by_name, json_schema_input_type=dict[str, Server] | list[str] | str)
+]
+
+
 class Workflow(Stored):
     id: str = Field(default="workflow", min_length=1)
     """Defaults to the file's name without its ending."""
@@ -87,7 +99,7 @@ class Workflow(Stored):
     """Replaces the suite's three machines for this workflow."""
     quotas: Capacity = Capacity()
     """Rate limits, such as search_api=5/10s, that hold on every machine."""
-    servers: dict[str, Server] = {}
+    servers: _Servers = {}
     inputs: dict[str, Input] = {}
     """How each starting file is made, by its path in the workspace."""
     steps: dict[str, Step] = Field(min_length=1)

@@ -87,16 +87,16 @@ def _selected(check: Check, path: Path) -> Any:
 
 
 def _content_faults(check: Check, value: Any, text: str) -> Iterator[str]:
-    plain = _plain(text)
-    if check.equals is not None and value != check.equals and plain != _plain(as_text(check.equals)):
+    plain = _normalised(text)
+    if check.equals is not None and value != check.equals and plain != _normalised(as_text(check.equals)):
         yield f"it does not equal {check.equals!r}"
-    yield from (f"{phrase!r} is missing" for phrase in check.contains if _plain(phrase) not in plain)
-    yield from (f"{phrase!r} should not be there" for phrase in check.lacks if _plain(phrase) in plain)
+    yield from (f"{phrase!r} is missing" for phrase in check.contains if _normalised(phrase) not in plain)
+    yield from (f"{phrase!r} should not be there" for phrase in check.lacks if _normalised(phrase) in plain)
     position = 0
     for phrase in check.in_order:
-        if (position := plain.find(_plain(phrase), position)) < 0:
+        if (position := plain.find(_normalised(phrase), position)) < 0:
             yield f"{phrase!r} is missing or out of order"
-        position += len(_plain(phrase))
+        position += len(_normalised(phrase))
     for pattern in check.matches:
         if not _is_found(pattern, text):
             yield f"nothing matches {pattern!r}"
@@ -112,21 +112,21 @@ def _content_faults(check: Check, value: Any, text: str) -> Iterator[str]:
 def _is_found(pattern: str, text: str) -> bool:
     """In a process of its own, since nothing else can stop a pattern that backtracks without end."""
     search = (
-        f"import json, re, signal; signal.alarm({file_content.MOST_SECONDS + 5}); "  # In case we are killed.
+        f"import json, re, signal; signal.alarm({file_content.TIMEOUT_S + 5}); "  # In case we are killed.
         "print(bool(re.search(*json.loads(input()), re.I | re.M)))"
     )
     try:
         answer = subprocess.check_output(
             [sys.executable, "-I", "-S", "-c", search],
             input=json.dumps([pattern, text]).encode(),
-            timeout=file_content.MOST_SECONDS,
+            timeout=file_content.TIMEOUT_S,
         )
     except subprocess.TimeoutExpired:
         raise ValueError(f"the pattern {pattern!r} takes too long") from None
     return answer.strip() == b"True"
 
 
-def _plain(text: str) -> str:
+def _normalised(text: str) -> str:
     # Converters curl the quotation marks of the text that they are given.
     straight = re.sub("[\u201c\u201d]", '"', re.sub("[\u2018\u2019]", "'", text))
     return " ".join(straight.casefold().split())

@@ -18,8 +18,8 @@ from pathlib import Path
 from typing import Any
 from xml.etree import ElementTree
 
-MOST_BYTES = 128 * 2**20
-MOST_SECONDS = 20
+MAX_FILE_BYTES = 128 * 2**20
+TIMEOUT_S = 20
 UNREADABLE = (OSError, ValueError, LookupError, SyntaxError, RuntimeError, struct.error)
 UNREADABLE += (sqlite3.Error, zipfile.BadZipFile, subprocess.SubprocessError)  # type: ignore[assignment]
 
@@ -38,16 +38,16 @@ _READ_ONLY = (sqlite3.SQLITE_SELECT, sqlite3.SQLITE_READ, sqlite3.SQLITE_FUNCTIO
 def read_bytes(path: Path) -> bytes:
     if not path.is_file():
         raise ValueError("it is not a file")
-    if path.stat().st_size > MOST_BYTES:
-        raise ValueError(f"it is larger than {MOST_BYTES // 2**20} MB")
+    if path.stat().st_size > MAX_FILE_BYTES:
+        raise ValueError(f"it is larger than {MAX_FILE_BYTES // 2**20} MB")
     return path.read_bytes()
 
 
 def zip_members(path: Path) -> dict[str, bytes]:
     """In natural order, so that slide10 follows slide9."""
     with zipfile.ZipFile(path) as archive:
-        if sum(member.file_size for member in archive.infolist()) > MOST_BYTES:
-            raise ValueError(f"it unpacks to more than {MOST_BYTES // 2**20} MB")
+        if sum(member.file_size for member in archive.infolist()) > MAX_FILE_BYTES:
+            raise ValueError(f"it unpacks to more than {MAX_FILE_BYTES // 2**20} MB")
         names = sorted(archive.namelist(), key=lambda name: re.sub(r"\d+", lambda n: n[0].zfill(9), name))
         return {name: archive.read(name) for name in names}
 
@@ -124,7 +124,7 @@ def query(path: Path, sql: str) -> Any:
         return sqlite3.SQLITE_OK if action in _READ_ONLY or describes or internal else sqlite3.SQLITE_DENY
 
     with database(path) as connection:
-        deadline = time.monotonic() + MOST_SECONDS
+        deadline = time.monotonic() + TIMEOUT_S
         connection.set_authorizer(authorize)
         connection.setlimit(sqlite3.SQLITE_LIMIT_LENGTH, 2**24)
         connection.set_progress_handler(lambda: time.monotonic() > deadline, 100_000)
@@ -152,7 +152,7 @@ def git(repository: Path, *arguments: str) -> str:
             cwd=repository,
             env=environment,
             capture_output=True,
-            timeout=MOST_SECONDS,
+            timeout=TIMEOUT_S,
             check=False,
         )
     if done.returncode:

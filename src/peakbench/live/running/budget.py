@@ -7,7 +7,7 @@ from dataclasses import replace
 from peakbench.admission.server_usage import KEPT, MEMORY
 from peakbench.core.units import rounded
 from peakbench.live.task import Task
-from peakbench.system.own_machine import own_machine
+from peakbench.system.machine import own_machine
 from peakbench.system.server_spec import ServerSpec
 from peakbench.workflow.capacity import Capacity
 from peakbench.workflow.profiles import ServerProfile, ToolProfile

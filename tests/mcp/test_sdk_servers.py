@@ -48,7 +48,9 @@ async def test_a_remote_failure_names_the_server_and_not_its_key(tmp_path, url):
     with socket.socket() as closed:
         closed.bind(("127.0.0.1", 0))
         for address in (f"http://127.0.0.1:{closed.getsockname()[1]}/mcp", f"{url}/wrong"):
-            with pytest.raises(ServerError, match=r"'far' failed at start: \w") as failure:
+            with pytest.raises(
+                ServerError, match=r"'far' (could not be reached|answered HTTP 404).* at start"
+            ) as failure:
                 async with running(ServerSpec("far", url=f"{address}?key=hush"), tmp_path):
                     pass
             assert "hush" not in str(failure.value)

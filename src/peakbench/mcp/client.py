@@ -1,56 +1,45 @@
-"""A connection to one server: its tools, its calls, and what they cost."""
+"""A connection to one server, for commands that call its tools themselves and measure what they cost."""
 
 import asyncio
-import time
 from collections.abc import Mapping
 from typing import Any, Self
 
-from mcp import Client, types
-from mcp.shared.exceptions import ConnectionClosedError, MCPError
-from pydantic import ValidationError
-
-from peakbench.core.errors import first_fault
+from peakbench.mcp import stateless
+from peakbench.mcp.listings import TOOLS
+from peakbench.mcp.raw_client import OWN_HELLO, RawClient
 from peakbench.mcp.results import CallResult, ToolInfo
-from peakbench.mcp.transport import Pipes, http_streams
+from peakbench.mcp.rpc import INVALID_REQUEST, Message, RpcError, list_in, notification, part, response
 from peakbench.system.call_cost import CallSampler, Measurement, time_only
 from peakbench.system.meter import why_time_only
-from peakbench.system.process import ServerError, ServerProcess
+from peakbench.system.process import ServerError
 from peakbench.system.server_spec import ServerSpec
 from peakbench.workspace.workspace import Workspace
 
 CALL_TIMEOUT_S = 300.0
-FLUSH_S = 0.5
+# A server with a session is offered no roots, since it would put them in place of its configured folders.
+_STATELESS_CAPABILITIES: Message = {"roots": {}, "elicitation": {}}
 
 
 async def connect(spec: ServerSpec, workspace: Workspace) -> "Connection":
-    """Starts a fresh process of a local server, or opens a session with a remote one."""
-    process = None if spec.remote else await workspace.spawn(spec)
-    connection = Connection(spec, workspace, process)
-    try:
-        await connection._open()
-    except BaseException:
-        await connection._close(0)
-        raise
+    """Start a fresh process of a local server, or open a session with a remote one."""
+    connection = Connection(spec, workspace)
+    capabilities: Message = {"elicitation": {}} if spec.answers else {}
+    await connection.open(
+        OWN_HELLO | {"protocolVersion": stateless.STATELESS_VERSION, "capabilities": capabilities}
+    )
+    if (process := connection.process) and not why_time_only(spec):
+        connection.sampler = CallSampler(process.pid, process.wrappers, workspace.memory_method)
+    workspace.closers.add(connection.stop)
     return connection
 
 
-class Connection:
-    """Any task may use or stop it, because the SDK's client lives in a task of its own."""
+class Connection(RawClient):
+    """Nobody is there to be asked, so requests for input are answered from the server's spec."""
 
-    def __init__(self, spec: ServerSpec, workspace: Workspace, process: ServerProcess | None) -> None:
-        self.spec, self.process = spec, process
+    def __init__(self, spec: ServerSpec, workspace: Workspace) -> None:
+        super().__init__(spec, workspace)
         self.tools: dict[str, ToolInfo] = {}
-        self.startup_s = 0.0
-        self._workspace = workspace
-        self._pipes = Pipes(process) if process else None
-        self._unseen = why_time_only(spec)
-        self._sampler: CallSampler | None = None
-        if process and not self._unseen:
-            self._sampler = CallSampler(process.pid, process.wrappers, workspace.memory_method)
-        self._ready: asyncio.Future[Client] = asyncio.get_running_loop().create_future()
-        self._closing = asyncio.Event()
-        self._fault: BaseException | None = None
-        self._session = asyncio.create_task(self._hold_session())
+        self.sampler: CallSampler | None = None
 
     async def __aenter__(self) -> Self:
         return self
@@ -61,107 +50,86 @@ class Connection:
     async def call(
         self, tool: str, arguments: Mapping[str, Any], timeout_s: float = CALL_TIMEOUT_S
     ) -> CallResult:
-        """A server that hangs is stopped, since it may ignore a cancel and go on working."""
-        return _plain(await self._call(tool, arguments, timeout_s))
+        """Call a tool. A server that hangs is stopped, since it may ignore a cancel and go on working."""
+        return (await self._timed_call(tool, arguments, timeout_s))[0]
 
     async def resident(self) -> dict[str, float]:
-        """The idle size at the first asking, which must come before any call."""
-        return await self._sampler.settle() if self._sampler else {}
+        """Return the idle size as it was at the first asking, which must come before any call."""
+        return await self.sampler.settle() if self.sampler else {}
 
     async def measure(
         self, tool: str, arguments: Mapping[str, Any], timeout_s: float = CALL_TIMEOUT_S
     ) -> tuple[CallResult, Measurement]:
-        """Nothing else may run on this server, or draw on the workspace's quotas, meanwhile."""
-        if not (self._sampler and self._pipes):
-            began = time.perf_counter()
-            answer = await self._call(tool, arguments, timeout_s)
-            return _plain(answer), time_only(time.perf_counter() - began, self._unseen)
-        await self._sampler.settle()  # What an earlier call left running is not this one's cost.
+        """Call a tool and measure it. Nothing else may use this server or the workspace's quotas then."""
+        if not self.sampler:
+            result, duration_s = await self._timed_call(tool, arguments, timeout_s)
+            return result, time_only(duration_s, why_time_only(self.spec))
+        await self.sampler.settle()  # What an earlier call left running is not this one's cost.
         await self._workspace.take_usage()
-        with self._sampler.sampling():
-            answer = await self._call(tool, arguments, timeout_s)
-        duration_s = self._pipes.answered_at - self._pipes.asked_at
+        with self.sampler.sampling():
+            result, duration_s = await self._timed_call(tool, arguments, timeout_s)
         units = await self._workspace.take_usage()
         units.pop("refused", None)
-        return _plain(answer), self._sampler.result(duration_s, units)
+        return result, self.sampler.result(duration_s, units)
 
     async def stop(self) -> None:
-        """A server that may hold open files gets a moment to close them."""
-        await self._close(FLUSH_S if self.spec.stateful else 0)
+        self._workspace.closers.discard(self.stop)
+        await super().stop()
 
-    async def _open(self) -> None:
-        began, limit_s = time.perf_counter(), self.spec.startup_timeout_s
-        waits: list[asyncio.Future[Any]] = [self._ready, self._session]
-        await asyncio.wait(waits, timeout=limit_s, return_when=asyncio.FIRST_COMPLETED)
-        if not self._ready.done():
-            raise await self._failure("at start", None if self._session.done() else limit_s)
-        self.startup_s = time.perf_counter() - began
-        self._workspace.closers.add(self._leave)
+    async def prepare(self) -> None:
+        if self.stateless:
+            self.hello = self.hello | {"capabilities": _STATELESS_CAPABILITIES}
+        answer = await self.fetch_list(TOOLS) if self.offers("tools") else {}
+        if error := part(answer, "error"):
+            raise ServerError(self.spec.name, f"could not list its tools: {error.get('message')}")
+        self.tools = {tool["name"]: ToolInfo.of(tool) for tool in list_in(part(answer, "result"), "tools")}
 
-    async def _hold_session(self) -> None:
-        try:
-            streams = self._pipes.streams() if self._pipes else http_streams(self.spec)
-            async with Client(streams, mode="legacy") as client:
-                self.tools = await _list_tools(client)
-                self._ready.set_result(client)
-                await self._closing.wait()
-        except Exception as error:
-            self._fault = error
+    def hear(self, message: Message) -> None:
+        if "id" in message:
+            try:
+                self.link.send(response(message["id"], {"result": self._input_for(message)}))
+            except RpcError as error:
+                self.link.send(response(message["id"], error.answer))
 
-    async def _call(self, tool: str, arguments: Mapping[str, Any], timeout_s: float) -> types.CallToolResult:
-        # Not `call_tool`, which would check the result against its schema at our expense.
-        request = types.CallToolRequest(
-            params=types.CallToolRequestParams(name=tool, arguments=dict(arguments))
-        )
-        if self._session.done():
-            raise await self._failure(f"before {tool}")
+    async def _timed_call(
+        self, tool: str, arguments: Mapping[str, Any], timeout_s: float
+    ) -> tuple[CallResult, float]:
+        request = notification("tools/call", {"name": tool, "arguments": dict(arguments)})
+        sent_at: list[float] = []
+
+        async def send(message: Message) -> Message:
+            answer = self.begin(message)[1]
+            sent_at.append(self.link.sent_at)
+            return await answer
+
+        async def supply(question: Message) -> Message:
+            return self._input_for(question)
+
+        self.when = f"during {tool}"
         try:
             async with asyncio.timeout(timeout_s):
-                return await self._ready.result().session.send_request(request, types.CallToolResult)
+                answer = await stateless.supplying_input(request, send, supply)
         except TimeoutError:
-            raise await self._failure(f"during {tool}", timeout_s) from None
-        except ConnectionClosedError as error:
-            self._fault = self._fault or error
-            raise await self._failure(f"during {tool}") from None
-        except (MCPError, ValidationError) as error:
-            return types.CallToolResult(content=[types.TextContent(text=str(error))], is_error=True)
+            raise await self.link.failure(f"during {tool}", timeout_s) from None
+        except RpcError as error:
+            answer = error.answer
+        self.when = f"after {tool}"
+        return CallResult.of(answer), max(self.link.received_at - sent_at[0], 0)
 
-    async def _failure(self, when: str, timeout_s: float | None = None) -> ServerError:
-        fault = self._fault and first_fault(self._fault)
-        if self.process and (fault is None or isinstance(fault, ConnectionClosedError)):
-            return await self.process.failure(when, timeout_s)
-        cause = (
-            f"failed {when}: {fault}" if timeout_s is None else f"gave no answer in {timeout_s:g} s {when}"
-        )
-        return ServerError(self.spec.name, cause, stderr=self.process.stderr if self.process else "")
-
-    async def _close(self, grace_s: float) -> None:
-        self._closing.set()
-        if self.process:
-            await self.process.stop(grace_s)
-        await self._leave()
-
-    async def _leave(self) -> None:
-        self._workspace.closers.discard(self._leave)
-        self._closing.set()
-        if self._ready.done():
-            await asyncio.wait([self._session], timeout=2)
-        self._session.cancel()
-
-
-async def _list_tools(client: Client) -> dict[str, ToolInfo]:
-    tools: dict[str, ToolInfo] = {}
-    cursor = None
-    while client.server_capabilities.tools is not None:
-        page = await client.list_tools(cursor=cursor)
-        for tool in page.tools:
-            read_only = bool(tool.annotations and tool.annotations.read_only_hint)
-            tools[tool.name] = ToolInfo(tool.name, tool.description or "", tool.input_schema, read_only)
-        if (cursor := page.next_cursor) is None:  # An empty cursor is a cursor.
-            break
-    return tools
-
-
-def _plain(result: types.CallToolResult) -> CallResult:
-    blocks = [block.model_dump(by_alias=True, exclude_none=True) for block in result.content]
-    return CallResult(blocks, result.structured_content, result.is_error)
+    def _input_for(self, question: Message) -> Message:
+        """Answer a request for input, or raise RpcError: a call that was refused its input does no work."""
+        method, params = question.get("method"), part(question, "params")
+        if method == "roots/list" and self.stateless:
+            return {"roots": [{"uri": self._workspace.folder.resolve().as_uri()}]}
+        if method != "elicitation/create":
+            raise RpcError(
+                INVALID_REQUEST, f"the tool needs {method} from its client, which nobody can answer"
+            )
+        form = part(params, "requestedSchema")
+        fields, given = part(form, "properties"), self.spec.answers
+        content = {name: given.get(name, part(fields, name).get("default")) for name in fields}
+        if not fields.keys() & given.keys() or None in map(content.get, list_in(form, "required")):
+            advice = f'; give {", ".join(fields)} under "peakbench": {{"answers": {{...}}}} in its entry'
+            cause = f"the tool asks its user {params.get('message')!r}"
+            raise RpcError(INVALID_REQUEST, cause + (advice if fields else ", which nobody can answer"))
+        return {"action": "accept", "content": {k: v for k, v in content.items() if v is not None}}

@@ -12,7 +12,7 @@ from pydantic import AliasChoices, BaseModel, BeforeValidator, ConfigDict, Field
 from peakbench.core.documents import validate
 from peakbench.core.errors import InputError, suggestion
 from peakbench.core.record import Record
-from peakbench.core.secrets import former_variables_identity, variables_identity
+from peakbench.core.secrets import former_variables_identity, public_url, variables_identity
 from peakbench.core.storage import fingerprint
 from peakbench.mcp.config_syntax import read_client_file, read_env_file
 from peakbench.mcp.config_variables import environment_variable, expand
@@ -35,6 +35,8 @@ class _Declared(Record):
     sandbox: bool = False
     version: str = ""
     exclusive: dict[str, Names] = {}
+    handshake: bool = False
+    answers: dict[str, Any] = {}
 
 
 class _Entry(BaseModel):
@@ -142,7 +144,8 @@ def _remote(name: str, entry: _Entry, fill: Callable[[str], str]) -> ServerSpec:
     }
     if entry.bearer_token_env_var:
         headers["Authorization"] = f"Bearer {environment_variable(entry.bearer_token_env_var)}"
-    return ServerSpec(name, url=url, headers=headers, **_common(entry, [url.partition("?")[0]]))
+    launches = [public_url(url), *variables_identity(headers)], [url.partition("?")[0]]
+    return ServerSpec(name, url=url, headers=headers, **_common(entry, *launches))
 
 
 def _local(name: str, entry: _Entry, fill: Callable[[str], str], project: Path) -> ServerSpec:
@@ -163,21 +166,20 @@ def _local(name: str, entry: _Entry, fill: Callable[[str], str], project: Path) 
     env |= {key: fill(value) for key, value in (entry.env or {}).items() if value is not None}
     scripts = [Path(word) for word in (command, *args) if word.endswith(_SCRIPTS) and os.path.isfile(word)]  # noqa: PTH113
     code = [hashlib.sha256(script.read_bytes()).hexdigest() for script in scripts]
-    common = _common(entry, [command, args, cwd, variables_identity(env), *code])
-    former = _common(entry, [command, args, cwd, former_variables_identity(env), *code])["identity"]
+    launches = [
+        [command, args, cwd, of(env), *code] for of in (variables_identity, former_variables_identity)
+    ]
     readable = (project, *(script.resolve().parent for script in scripts), *map(Path.absolute, scripts))
-    return ServerSpec(
-        name, command, tuple(args), env, cwd, readable=readable, former_identity=former, **common
-    )
+    return ServerSpec(name, command, tuple(args), env, cwd, readable=readable, **_common(entry, *launches))
 
 
-def _common(entry: _Entry, launch: list[Any]) -> dict[str, Any]:
-    return {
+def _common(entry: _Entry, launch: list[Any], former_launch: list[Any]) -> dict[str, Any]:
+    """Return the fields that local and remote servers share. A launch is all that makes up an identity."""
+    identity, former = (fingerprint([one, entry.peakbench.version]) for one in (launch, former_launch))
+    return entry.peakbench.model_dump(exclude={"version"}) | {
         "description": entry.description,
-        "identity": fingerprint([launch, entry.peakbench.version]),
-        "stateful": entry.peakbench.stateful,
-        "exclusive": entry.peakbench.exclusive,
-        "sandbox": entry.peakbench.sandbox,
+        "identity": identity,
+        "former_identity": "" if former == identity else former,
         "startup_timeout_s": entry.startup_timeout_sec,
     }
 

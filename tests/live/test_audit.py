@@ -55,7 +55,9 @@ def test_memory_overflows_when_watched_and_not_when_admitted():
 def test_a_quota_overflows_by_the_profiles_when_watched_and_not_when_admitted():
     asks = {name: step("echo", {"name": name}, api=1) for name in ("a", "b")}
     task = REPORT | {"steps": asks, "quotas": "api=1/60s"}
-    assert "2 of api were used in 60 s" in trial_of(task).audit.findings[0].detail
+    detail = trial_of(task).audit.findings[0].detail
+    assert "api was over its quota of 1 unit in 60 s, by up to 1 unit" in detail
+    assert "tiny/echo (2 times) together had used 2 units" in detail
     assert trial_of(task | {"quotas": "api=1/0.5s"}, admission=True).overloaded is False
 
 

@@ -43,8 +43,8 @@ def test_the_terminal_tells_of_waits_failures_and_what_would_have_overflowed(tra
     for finding in (
         "__proto__ lost its server: server 'tiny' exited with status 7",
         "after never started: it needs __proto__.",
-        "Waited for memory_mb",
-        "would have overflowed memory_mb",
+        "s) waited for memory.",
+        "The profiles put memory at up to",
         "The trace has no end",
     ):
         assert finding in shown

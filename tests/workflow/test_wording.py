@@ -13,9 +13,9 @@ from peakbench.workflow import wording
         (("cpu", 2), "2 cores"),
         (("cpu", 1), "1 core"),
         (("disk_mb_s", 100), "100 MB/s"),
-        (("licences", 3), "3 of licences"),
-        (("search_api", 5, 10), "5 calls of search_api in 10 s"),
-        (("search_api", 1, 0.5), "1 call of search_api in 0.5 s"),
+        (("licences", 3), "3 units of licences"),
+        (("search_api", 5, 10), "5 units of search_api in 10 s"),
+        (("search_api", 1, 0.5), "1 unit of search_api in 0.5 s"),
     ],
 )
 def test_an_amount_has_its_unit(given, said):
@@ -24,12 +24,7 @@ def test_an_amount_has_its_unit(given, said):
 
 def test_limits_name_each_resource():
     said = wording.limits({"cpu": 2, "memory_mb": 400, "search_api": 5}, {"search_api": 10})
-    assert said == "2 cores, 400 MB of memory and 5 calls of search_api in 10 s"
-
-
-@pytest.mark.parametrize(("value", "said"), [(1000.1, "less than 0.1%"), (1035, "3.5%"), (1415.1, "42%")])
-def test_an_excess_never_reads_as_nothing(value, said):
-    assert wording.percent_over(value, 1000) == said
+    assert said == "2 cores, 400 MB of memory and 5 units of search_api in 10 s"
 
 
 def test_a_long_list_counts_the_rest():

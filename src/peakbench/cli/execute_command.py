@@ -55,18 +55,18 @@ def command(
 
     from peakbench.execution.executor import execute, trace_path
     from peakbench.report.trace_summary import TraceSummary
-    from peakbench.report.trace_tables import show_account
+    from peakbench.report.trace_tables import show_trace
 
     path = trace_path(job, out)
     execute(job, path, enforce, workspace)
-    account = TraceSummary.read(path)
+    summary = TraceSummary.read(path)
     if as_json:
-        output.print_json(account.to_data())
+        output.print_json(summary.to_data())
     else:
-        show_account(account)
+        show_trace(summary)
         print(f"To draw it: {command_line('report', path, '--html', 'trace.html')}")
-    if not account.passed:
-        raise typer.Exit(output.INTERRUPTED if account.outcomes["cancelled"] else 1)
+    if not summary.passed:
+        raise typer.Exit(output.INTERRUPTED if summary.outcomes["cancelled"] else 1)
 
 
 def _case(workflow: "Workflow", capacity: list[str] | None, machine: str | None) -> "Case":

@@ -1,58 +1,93 @@
 """`peakbench explain`"""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, TypeVar
 
 import typer
 
-from peakbench.core.errors import InputError, suggestion
+from peakbench.core.errors import InputError, command_line, suggestion
 
 if TYPE_CHECKING:
     from peakbench.evaluation.grading import AnyRow
     from peakbench.evaluation.results import Results
 
+T = TypeVar("T")
+
 
 def command(
-    folder: Annotated[Path, typer.Argument(metavar="DIR", help="A folder that `run` made.")],
+    folder: Annotated[
+        Path, typer.Argument(metavar="DIR", help="A folder that `run` or `live` made, or a trace.")
+    ],
     workflow: Annotated[
         str | None, typer.Argument(metavar="WORKFLOW", help="Its id. Default: one that went wrong.")
     ] = None,
-    agent: Annotated[str | None, typer.Option(metavar="NAME", help="Only this agent.")] = None,
+    agent: Annotated[str | None, typer.Option(metavar="NAME", help="Only this agent, or harness.")] = None,
     setting: Annotated[str | None, typer.Option(metavar="NAME", help="Only this setting.")] = None,
     machine: Annotated[str | None, typer.Option(metavar="NAME", help="Only this machine.")] = None,
     trial: Annotated[int | None, typer.Option(metavar="N", help="Only this trial.")] = None,
 ) -> None:
-    """Say in plain sentences why one case failed.
+    """Say in plain sentences why one case, live trial or execution went wrong.
 
-    Of the cases that match, it explains the one that went most wrong.
+    Of those that match, it explains the one that went most wrong.
     """
+    if (folder / "live.json").is_file():
+        if setting or machine:
+            raise InputError(f"{folder} is a live run; choose its trial with WORKFLOW, --agent or --trial")
+        _explain_live_run(folder, workflow, agent, trial)
+        return
+
     from peakbench.evaluation.results import Results
     from peakbench.report.terminal import say
+    from peakbench.report.trace_summary import TraceSummary, split_paths
+    from peakbench.report.trace_tables import show_traces
 
+    runs, traces = split_paths([folder])
+    if not runs:
+        if workflow or agent or setting or machine or trial is not None:
+            raise InputError(
+                f"{folder} holds traces, and no cases to choose from; name one trace's file alone"
+            )
+        show_traces([TraceSummary.read(path) for path in traces])
+        return
     results = Results.load([folder])
     rows = [row for one in (results.with_references if agent else results.agents) for row in one.rows]
-    rows = _narrowed(rows, "agent", agent, lambda row: row.agent)
-    rows = _narrowed(rows, "workflow", workflow, lambda row: row.workflow.id)
-    rows = _narrowed(rows, "setting", setting, lambda row: row.setting)
-    rows = _narrowed(rows, "machine", machine, lambda row: row.case.machine if hasattr(row, "case") else "")
-    rows = _narrowed(rows, "trial", trial, lambda row: row.trial)
-    _explain(results, max(rows, key=_gravity))
+    rows = _matching(rows, "agent", agent, lambda row: row.agent)
+    rows = _matching(rows, "workflow", workflow, lambda row: row.workflow.id)
+    rows = _matching(rows, "setting", setting, lambda row: row.setting)
+    rows = _matching(rows, "machine", machine, lambda row: row.case.machine if hasattr(row, "case") else "")
+    rows = _matching(rows, "trial", trial, lambda row: row.trial)
+    _explain_case(results, max(rows, key=_severity))
     if len(rows) > 1:
         say(f"\n{len(rows) - 1:,} more match; choose with WORKFLOW, --agent, --setting or --machine.", "dim")
 
 
-def _narrowed(
-    rows: "list[AnyRow]", what: str, wanted: object, read: "Callable[[AnyRow], object]"
-) -> "list[AnyRow]":
-    kept = [row for row in rows if wanted in (None, read(row))]
+def _explain_live_run(folder: Path, task: str | None, harness: str | None, repeat: int | None) -> None:
+    from peakbench.live.store import LiveRun
+    from peakbench.report.terminal import say
+    from peakbench.report.trial_explanation import severity, show_trial
+
+    run = LiveRun(folder)
+    if not (trials := run.trials()):
+        raise InputError(f"{folder}: no trial has ended yet; repeat the `live` command to resume the run")
+    trials = _matching(trials, "workflow", task, lambda trial: trial.slot.task)
+    trials = _matching(trials, "harness", harness, lambda trial: trial.slot.harness)
+    trials = _matching(trials, "trial", repeat, lambda trial: trial.slot.repeat)
+    show_trial(run, max(trials, key=severity))
+    if len(trials) > 1:
+        say(f"{len(trials) - 1:,} more match; choose with WORKFLOW, --agent HARNESS or --trial.", "dim")
+    say(f"To draw every trial: {command_line('report', folder, '--html', 'report.html')}", "dim")
+
+
+def _matching(items: Sequence[T], what: str, wanted: object, read: Callable[[T], object]) -> list[T]:
+    kept = [item for item in items if wanted in (None, read(item))]
     if not kept:
-        choices = dict.fromkeys(str(read(row)) for row in rows if read(row))
+        choices = dict.fromkeys(str(read(item)) for item in items if read(item))
         raise InputError(f"no such case has the {what} {wanted!r}{suggestion(str(wanted), choices)}")
     return kept
 
 
-def _gravity(row: "AnyRow") -> tuple[int, bool, float]:
+def _severity(row: "AnyRow") -> tuple[int, bool, float]:
     from peakbench.evaluation.rows import PlanRow
 
     if isinstance(row, PlanRow):
@@ -61,14 +96,18 @@ def _gravity(row: "AnyRow") -> tuple[int, bool, float]:
     return faults, True, row.score.avoidable_cva if row.score else 0
 
 
-def _explain(results: "Results", row: "AnyRow") -> None:
+def _explain_case(results: "Results", row: "AnyRow") -> None:
     from peakbench.evaluation.rows import PlanRow
     from peakbench.report.explanation import VERDICTS, explain_invented_cost, explain_plan, explain_schedule
     from peakbench.report.terminal import say
     from peakbench.report.timeline import show_timeline
     from peakbench.scoring.scheduling import replay_answer
+    from peakbench.workflow.wording import limits
 
-    where = "" if isinstance(row, PlanRow) else f", machine {row.case.machine} ({row.case.capacity})"
+    where = ""
+    if not isinstance(row, PlanRow):
+        capacity = row.case.capacity
+        where = f", machine {row.case.machine} ({limits(capacity.limits, capacity.windows_s) or 'no limits'})"
     say(f"{row.agent} ({row.setting}) on {row.workflow.id}{where}", "bold")
     say(row.workflow.task + "\n", "dim")
     if isinstance(row, PlanRow):

@@ -101,7 +101,7 @@ def _report_measured(
     traces: "Sequence[TraceSummary]", pairs: "Comparison | None", html: Path | None, as_json: bool
 ) -> None:
     from peakbench.report.comparison_summary import show_comparison
-    from peakbench.report.trace_tables import show_accounts
+    from peakbench.report.trace_tables import show_traces
 
     if html:
         from peakbench.core.storage import write_atomically
@@ -113,7 +113,7 @@ def _report_measured(
     if pairs and not as_json:
         show_comparison(pairs, brief=bool(html))
     if traces and not as_json:
-        show_accounts(traces, brief=bool(html))
+        show_traces(traces, brief=bool(html))
     _tell([f"Wrote {html}"] if html else [], aside=as_json)
 
 
@@ -167,7 +167,7 @@ def _print(
     from peakbench.report.headline import answer
     from peakbench.report.leaderboard import leaderboards, overload_table, troubles, verdict_table
     from peakbench.report.terminal import console, say, show, show_study, text
-    from peakbench.report.trace_tables import show_accounts
+    from peakbench.report.trace_tables import show_traces
 
     console().print(text("\n".join(answer(summary)) + "\n", "bold"), soft_wrap=True)
     for table in () if brief else [*leaderboards(summary), overload_table(summary), verdict_table(summary)]:
@@ -178,7 +178,7 @@ def _print(
     for line in troubles(summary):
         say(line)
     if traces:
-        show_accounts(traces, brief)
+        show_traces(traces, brief)
 
 
 def _tell(lines: Sequence[str], aside: bool) -> None:

@@ -9,11 +9,14 @@ from peakbench.workflow.graph import dependents
 
 
 class Dispatcher:
-    """Times are milliseconds. A step is taken, then sent once its server has started, then finished."""
+    """Applies a job's policy to its steps. Times are milliseconds.
+
+    A step is taken, then sent once its server has started, then finished.
+    """
 
     def __init__(self, job: ExecutionJob) -> None:
         self._job, problem = job, job.case.problem
-        self._ranked, self._loads, self._ledger = _rule(job)
+        self._ranked, self._loads, self._ledger = _policy_parts(job)
         self._dependents = dependents(problem.needs)
         self._ends: dict[str, int] = {}
         self._unsent: dict[str, Load] = {}
@@ -21,8 +24,8 @@ class Dispatcher:
         self.waiting = set(self._ranked)
         self.running: set[str] = set()
         self.ready_at = {step: 0 for step in self._ranked if not problem.needs[step]}
-        self.waited_for: dict[str, str] = {}
-        """What last held each step back."""
+        self.wait_causes: dict[str, list[tuple[int, str]]] = {step: [] for step in self._ranked}
+        """Each thing that held a step back, with the time from which it did."""
 
     def take(self, now: int) -> list[str]:
         """Starts the best ready step that fits, until none does."""
@@ -32,7 +35,9 @@ class Dispatcher:
             if step not in self.waiting or step not in self.ready_at:
                 continue
             if obstacle := self._obstacle(step, now):
-                self.waited_for[step] = obstacle
+                causes = self.wait_causes[step]
+                if not causes or causes[-1][1] != obstacle:
+                    causes.append((now if causes else self.ready_at[step], obstacle))
                 continue
             claim = self._ledger.claim(self._loads[step])
             # A quota's window opens only when the call is sent, which is a start-up later.
@@ -80,6 +85,7 @@ class Dispatcher:
         return self.ready_at[step] + (self._job.delays or {}).get(step, 0)
 
     def _obstacle(self, step: str, now: int) -> str:
+        """What keeps a ready step from starting now, or an empty string."""
         if now < self._due(step):
             return "its delay"
         steps, server = self._job.workflow.steps, self._job.server(step)
@@ -98,7 +104,7 @@ class Dispatcher:
         self._ledger.release(step)
 
 
-def _rule(job: ExecutionJob) -> tuple[list[str], dict[str, dict[str, int]], Ledger]:
+def _policy_parts(job: ExecutionJob) -> tuple[list[str], dict[str, dict[str, int]], Ledger]:
     """The steps by priority, what each claims, and the ledger: all as the simulated policy has them."""
     problem = job.case.problem
     steps = list(problem.durations)

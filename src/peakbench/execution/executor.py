@@ -13,13 +13,14 @@ from typing import Any
 from peakbench.core.errors import InputError, first_fault
 from peakbench.core.scratch import scratch_folder
 from peakbench.execution.job import ExecutionJob
+from peakbench.execution.metered_workspace import MeteredWorkspace
 from peakbench.execution.prediction import predict
 from peakbench.execution.steps import StepRunner
-from peakbench.execution.watching import WatchedWorkspace
 from peakbench.system.cgroups import MemoryGroup, NoCgroup
 from peakbench.system.machine import own_machine
 from peakbench.system.meter import why_time_only
 from peakbench.traces import SUFFIX, TraceWriter
+from peakbench.workflow.measurement import Provenance
 from peakbench.workspace.checks import failed_checks
 from peakbench.workspace.inputs import make_inputs
 
@@ -30,9 +31,10 @@ def trace_path(job: ExecutionJob, folder: Path) -> Path:
 
 
 def execute(job: ExecutionJob, path: Path, enforce: bool = False, folder: Path | None = None) -> None:
-    """Writes the trace to `path`. SIGINT and SIGTERM end the execution in order, and the trace says so.
+    """Run the job on its servers, and write the trace to `path`.
 
-    The workspace is `folder`, which stays, or else a temporary one.
+    The workspace is `folder`, which stays, or else a temporary one. SIGINT and SIGTERM end the execution in
+    order, and the trace says so.
     """
     if folder and folder.exists() and not (folder.is_dir() and not any(folder.iterdir())):
         raise InputError(f"{folder}: a workspace must be a new or empty folder")
@@ -42,8 +44,10 @@ def execute(job: ExecutionJob, path: Path, enforce: bool = False, folder: Path |
             folder = stack.enter_context(scratch_folder()) / "workspace"
         make_inputs(job.workflow.inputs, folder)
         about = _about(job, enforce)
-        trace = stack.enter_context(TraceWriter(path, "execute", job.case.capacity, about))
-        workspace = WatchedWorkspace(folder, group.prefix if group else (), trace)
+        # The prediction rests on the workflow's figures, so memory is measured as they were.
+        method = (job.workflow.provenance or Provenance()).memory_method
+        trace = stack.enter_context(TraceWriter(path, "execute", job.case.capacity, about, method))
+        workspace = MeteredWorkspace(folder, group.prefix if group else (), trace)
         runner = StepRunner(job, workspace, trace, lambda: group.kills if group else 0)
         asyncio.run(_run(runner, workspace))
         summary: dict[str, Any] = {"notes": list(runner.notes.values())}
@@ -54,7 +58,7 @@ def execute(job: ExecutionJob, path: Path, enforce: bool = False, folder: Path |
         trace.finish(summary)
 
 
-async def _run(runner: StepRunner, workspace: WatchedWorkspace) -> None:
+async def _run(runner: StepRunner, workspace: MeteredWorkspace) -> None:
     async with workspace:
         recording = asyncio.create_task(workspace.keep_recording())
         steps = asyncio.create_task(runner.run())
@@ -80,7 +84,7 @@ def _memory_group(job: ExecutionJob) -> MemoryGroup:
 
 
 def _about(job: ExecutionJob, enforce: bool) -> dict[str, Any]:
-    unseen = [
+    caveats = [
         f"The load of {name} is not measured: {why}."
         for name, spec in job.specs.items()
         if (why := why_time_only(spec))
@@ -88,12 +92,12 @@ def _about(job: ExecutionJob, enforce: bool) -> dict[str, Any]:
     if untimed := [
         name for name in job.specs if job.workflow.server_of(job.steps_on(name)[0]).startup_s is None
     ]:
-        unseen.append(f"The prediction leaves out the start-up of {', '.join(untimed)}: it has no startup_s.")
+        caveats.append(f"The prediction leaves out the untimed start-up of {', '.join(untimed)}.")
     return {
         "workflow": job.workflow.id,
         "policy": job.policy,
         "enforced": enforce,
         "checks": len(job.workflow.checks),
-        "notes": [*job.notes(), *unseen],
+        "notes": [*job.notes(), *caveats],
         "prediction": asdict(predict(job, own_machine().cores)),
     }

@@ -10,7 +10,7 @@ from peakbench.core.errors import suggestion
 from peakbench.core.units import thousandths
 from peakbench.execution.dispatcher import Dispatcher
 from peakbench.execution.job import ExecutionJob
-from peakbench.execution.watching import WatchedWorkspace
+from peakbench.execution.metered_workspace import MeteredWorkspace
 from peakbench.mcp.client import Connection, connect
 from peakbench.mcp.results import CallResult
 from peakbench.mcp.steps import run_step
@@ -19,33 +19,36 @@ from peakbench.system.process import ServerError
 from peakbench.traces import Call, Outcome, Overflow, ServerEvent, TraceWriter
 from peakbench.workflow.references import BadReference
 
-_LONGEST_DETAIL = 1200
+MAX_DETAIL_CHARACTERS = 1200
 
 
 class StepRunner:
-    """`kills` counts the processes that a memory limit has killed so far."""
+    """Runs a job's steps and writes each to the trace.
+
+    `kills` counts the processes that a memory limit has killed so far.
+    """
 
     def __init__(
-        self, job: ExecutionJob, workspace: WatchedWorkspace, trace: TraceWriter, kills: Callable[[], int]
+        self, job: ExecutionJob, workspace: MeteredWorkspace, trace: TraceWriter, kills: Callable[[], int]
     ) -> None:
         self._job, self._workspace, self._trace, self._kills = job, workspace, trace, kills
         self._dispatcher = Dispatcher(job)
         self._profiled = Ledger(job.case.problem.limits, job.case.problem.windows)
         self._changed = asyncio.Event()
         self._results: dict[str, CallResult] = {}
-        self._kept: dict[str, Connection] = {}
+        self._idle_servers: dict[str, Connection] = {}
         self._kills_before: dict[tuple[str, str], int] = {}
-        self._crowded: set[str] = set()
+        self._ran_beside_sibling: set[str] = set()
         """The steps that have run beside another of the same server."""
-        self._left = Counter(map(job.server, job.workflow.steps))
+        self._steps_left = Counter(map(job.server, job.workflow.steps))
         self.calls: dict[str, Call] = {}
         self.notes: dict[str, str] = {}
         """What was found out about a server, by its name."""
 
     async def run(self) -> None:
-        """A step that fails takes only those that need it along."""
+        """Run every step. When one fails, only the steps that need it are left out."""
         for step in self._dispatcher.ready_at:
-            self._note(step, queued_s=0)
+            self._record(step, queued_s=0)
         try:
             async with asyncio.TaskGroup() as tasks:
                 while self._dispatcher.waiting or self._dispatcher.running:
@@ -53,7 +56,7 @@ class StepRunner:
                     now = thousandths(self._trace.now())
                     for step in self._dispatcher.take(now):
                         self._admit(step)
-                        tasks.create_task(self._take_turn(step))
+                        tasks.create_task(self._run_step(step))
                     await self._wait_until(self._dispatcher.next_time(now))
         except asyncio.CancelledError:
             for step in self._job.workflow.steps:
@@ -70,11 +73,17 @@ class StepRunner:
 
     def _admit(self, step: str) -> None:
         now, server = self._trace.now(), self._job.server(step)
-        waited_for = self._dispatcher.waited_for.get(step, "")
-        self._note(step, start_s=now, waited_for=waited_for, expected=self._job.workflow.load(step))
+        causes = [(since / 1000, cause) for since, cause in self._dispatcher.wait_causes[step]]
+        self._record(
+            step,
+            start_s=now,
+            waited_for=causes[-1][1] if causes else "",
+            wait_causes=causes if len(causes) > 1 else None,
+            expected=self._job.workflow.load(step),
+        )
         if len(together := self._dispatcher.running.intersection(self._job.steps_on(server))) > 1:
-            self._crowded |= together
-        if server not in self._kept:
+            self._ran_beside_sibling |= together
+        if server not in self._idle_servers:
             self._kills_before[self._process_of(step)] = self._kills()
         ledger, load = self._profiled, self._job.case.problem.loads[step]
         ledger.expire(thousandths(now))
@@ -84,23 +93,23 @@ class StepRunner:
                 self._trace.write(Overflow(now, step, name, needed / 1000, ledger.limits[name] / 1000))
         ledger.hold(step, load, thousandths(now))
 
-    async def _take_turn(self, step: str) -> None:
+    async def _run_step(self, step: str) -> None:
         name = self._job.server(step)
         try:
-            server = self._kept.pop(name, None) or await self._start(name)
+            server = self._idle_servers.pop(name, None) or await self._start(name)
         except ServerError as error:
-            if step in self._crowded and not self._was_killed(step):
+            if step in self._ran_beside_sibling and not self._was_killed(step):
                 self._retry_alone(step, error)
             else:
                 self._end(step, "failed", str(error))
-                await self._settle(step)
+                await self._release(step)
         else:
             await self._call(step, server)
             if name in self._job.shared:
-                self._kept[name] = server
+                self._idle_servers[name] = server
             else:
                 await self._stop(server)
-            await self._settle(step)
+            await self._release(step)
         self._profiled.release(step)
         self._changed.set()
 
@@ -110,7 +119,7 @@ class StepRunner:
             hint = suggestion(step.tool or "", server.tools)
             self._end(step_id, "error", f"server {step.server!r} has no tool {step.tool!r}{hint}")
             return
-        self._note(step_id, sent_s=self._trace.now())
+        self._record(step_id, sent_s=self._trace.now())
         self._dispatcher.sent(step_id, thousandths(self._trace.now()))
         self._changed.set()  # A quota's window may have opened.
         try:
@@ -123,27 +132,33 @@ class StepRunner:
         except ServerError as error:
             self._end(step_id, "failed", str(error))
 
-    async def _settle(self, step: str) -> None:
+    async def _release(self, step: str) -> None:
         """Stops each shared process that no step will use again, and only then frees the step's share."""
         call, server = self.calls[step], self._job.server(step)
-        self._left[server] -= 1
-        if not self._left[server] and server in self._kept:
-            await self._stop(self._kept.pop(server))
+        self._steps_left[server] -= 1
+        if not self._steps_left[server] and server in self._idle_servers:
+            await self._stop(self._idle_servers.pop(server))
         if call.outcome == "ok":
             for after in self._dispatcher.finish(step, thousandths(call.end_s or 0)):
-                self._note(after, queued_s=self._dispatcher.ready_at[after] / 1000)
+                self._record(after, queued_s=self._dispatcher.ready_at[after] / 1000)
             return
         for lost in self._dispatcher.fail(step):
             self._end(lost, "refused", f"it needs {step}")
-            self._left[self._job.server(lost)] -= 1
-        await asyncio.gather(*[self._stop(self._kept.pop(n)) for n in list(self._kept) if not self._left[n]])
+            self._steps_left[self._job.server(lost)] -= 1
+        await asyncio.gather(
+            *[
+                self._stop(self._idle_servers.pop(n))
+                for n in list(self._idle_servers)
+                if not self._steps_left[n]
+            ]
+        )
 
     def _retry_alone(self, step: str, error: ServerError) -> None:
-        """As when a database's file may be open in only one process."""
+        """Queue the step again, to run with no other process of its server, as a locked database needs."""
         note = f"The steps of {error.name} ran one at a time: a second process {error.cause}."
         self.notes.setdefault(error.name, note)
         self._trace.write(ServerEvent(self._trace.now(), error.name, "failed", error.cause))
-        self._crowded.remove(step)
+        self._ran_beside_sibling.remove(step)
         self._dispatcher.retry_alone(step)
 
     async def _start(self, name: str) -> Connection:
@@ -170,9 +185,9 @@ class StepRunner:
             self._trace.write(
                 ServerEvent(self._trace.now(), self._job.server(step), "killed", "out of memory")
             )
-        self._note(step, end_s=self._trace.now(), outcome=outcome, detail=detail[:_LONGEST_DETAIL])
+        self._record(step, end_s=self._trace.now(), outcome=outcome, detail=detail[:MAX_DETAIL_CHARACTERS])
 
-    def _note(self, step_id: str, **known: Any) -> None:
+    def _record(self, step_id: str, **known: Any) -> None:
         step = self._job.workflow.steps[step_id]
         call = self.calls.get(step_id) or Call(step_id, step.server or "", step.tool or "", self._trace.now())
         self.calls[step_id] = replace(call, **known)

@@ -1,19 +1,17 @@
 """One case in plain sentences: what went wrong, what it cost, and what the optimum does instead."""
 
-from collections.abc import Sequence
-
-from peakbench.core.errors import first_few
-from peakbench.core.units import plain
 from peakbench.evaluation.results import Results
 from peakbench.evaluation.rows import PlanRow, ScheduleRow
 from peakbench.scheduling.optimum import Optimum
-from peakbench.scoring.replay import Overload
+from peakbench.scoring.overloads import describe_overload
 from peakbench.scoring.replies import Invalid
 from peakbench.scoring.scheduling import ScheduleScore, replay_answer
+from peakbench.scoring.waits import describe_delays
 from peakbench.workflow.graph import Edge, Precedence
 from peakbench.workflow.model import Workflow
+from peakbench.workflow.wording import counted, seconds
 
-_MOST_NAMED = 8
+MAX_DESCRIBED_OVERLOADS = 8
 VERDICTS = {
     "ok": "both the plan and the schedule are right",
     "logical": "the order is wrong, and the budget is right",
@@ -23,6 +21,7 @@ VERDICTS = {
 
 
 def explain_plan(row: PlanRow) -> list[str]:
+    """Tell each prerequisite that the plan missed or invented."""
     if row.score is None or row.faults is None:
         return [f"The plan is unscored, because {row.unscored_because}."]
     if isinstance(row.plan, Invalid):
@@ -36,36 +35,30 @@ def explain_plan(row: PlanRow) -> list[str]:
 
 
 def explain_invented_cost(row: ScheduleRow) -> list[str]:
+    """Tell how much time the plan's invented prerequisites would cost on this machine."""
     if not (row.plan_row and row.plan_row.faults and row.plan_row.faults.invented):
         return []
     if row.invented_cost_s is None:
         return ["No schedule can obey both the invented prerequisites and the true ones."]
-    added = f"adds {row.invented_cost_s:g} s" if row.invented_cost_s else "adds no time"
+    added = f"adds {seconds(row.invented_cost_s)}" if row.invented_cost_s else "adds no time"
     return [f"On this machine, what was invented {added} to the optimum."]
 
 
 def explain_schedule(results: Results, row: ScheduleRow) -> list[str]:
+    """Tell the outcome, each overload and wait, and, unless it is solved, what the optimum does."""
     if row.score is None or row.delays is None:
         return [f"The schedule is unscored, because {row.unscored_because}."]
-    optimum = results.optimum(row)
-    sentences = [_outcome(row, row.score, optimum)]
-    overloads = replay_answer(row.case, row.delays).overloads()
-    sentences += [describe_overload(overload) for overload in overloads[:_MOST_NAMED]]
-    if row.fault and row.fault.kind == "slow" and not isinstance(row.delays, Invalid):
-        waits = _waits({step: delay / 1000 for step, delay in row.delays.items()})
-        sentences.append(f"It delays {waits}.")
-    return [*sentences, _instead(row, optimum)] if row.fault else sentences
-
-
-def describe_overload(overload: Overload) -> str:
-    when = f"From {overload.start_s:g} s to {overload.end_s:g} s"
-    size = (
-        f"{overload.resource} to {plain(overload.peak):,}, which is "
-        f"{overload.peak / overload.limit - 1:.1%} over the capacity of {plain(overload.limit):,}"
-    )
-    if overload.avoidable:
-        return f"{when}, {_listed(overload.steps)} together take {size}."
-    return f"{when}, {_listed(overload.steps)} alone takes {size}; no schedule avoids that."
+    optimum, run = results.optimum(row), replay_answer(row.case, row.delays)
+    overloads = run.overloads()
+    sentences = [
+        _outcome(row, row.score, optimum),
+        *map(describe_overload, overloads[:MAX_DESCRIBED_OVERLOADS]),
+    ]
+    if later := overloads[MAX_DESCRIBED_OVERLOADS:]:
+        sentences.append(f"Not listed: {counted(len(later), 'later overload')}.")
+    if waits := describe_delays(run):
+        sentences.append(f"In this schedule, {waits}.")
+    return [*sentences, _what_the_optimum_does(row, optimum)] if row.fault else sentences
 
 
 def _missed(workflow: Workflow, edge: Edge) -> str:
@@ -88,8 +81,8 @@ def _invented(workflow: Workflow, edge: Edge) -> str:
 
 
 def _outcome(row: ScheduleRow, score: ScheduleScore, optimum: Optimum) -> str:
-    yardstick = "the optimum's" if optimum.proven else "the best known"
-    times = f"{score.latency_s:g} s, against {yardstick} {optimum.latency / 1000:g} s"
+    best = "the optimum's" if optimum.proven else "the best known"
+    times = f"{seconds(score.latency_s)}, against {best} {seconds(optimum.latency / 1000)}"
     if row.fault is None:
         return f"The schedule is solved: it takes {times}, with no avoidable overload."
     if row.fault.kind == "invalid":
@@ -99,20 +92,10 @@ def _outcome(row: ScheduleRow, score: ScheduleScore, optimum: Optimum) -> str:
     return f"The schedule overloads the machine (avoidable CVA {score.avoidable_cva:.3g}). It takes {times}."
 
 
-def _instead(row: ScheduleRow, optimum: Optimum) -> str:
-    waits = _waits(row.case.problem.delays(optimum.starts))
-    who = "The optimum" if optimum.proven else "The best schedule known"
-    instead = f"{who} instead delays {waits}, and ends at {optimum.latency / 1000:g} s."
+def _what_the_optimum_does(row: ScheduleRow, optimum: Optimum) -> str:
+    waits = describe_delays(replay_answer(row.case, row.case.problem.waits(optimum.starts)))
+    best = "the optimum" if optimum.proven else "the best schedule known"
+    sentence = f"In {best}, which ends at {seconds(optimum.latency / 1000)}, {waits or 'nothing waited'}."
     if row.score and row.score.cva > row.score.avoidable_cva:
-        return f"{instead} It too exceeds the capacity, but only with steps that are too big even alone."
-    return instead
-
-
-def _waits(delays: dict[str, float]) -> str:
-    return _listed([f"{step} by {delay:g} s" for step, delay in delays.items() if delay]) or "nothing"
-
-
-def _listed(names: Sequence[str]) -> str:
-    if len(names) > _MOST_NAMED:
-        return first_few(names, _MOST_NAMED)
-    return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
+        return f"{sentence} It too exceeds the capacity, but only with steps that are too big even alone."
+    return sentence

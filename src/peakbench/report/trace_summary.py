@@ -1,19 +1,23 @@
 """What a trace of `execute` or of the gate shows, as figures and as sentences."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass
 from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from peakbench.core.errors import first_few
 from peakbench.core.storage import distinct
+from peakbench.scoring.overloads import MAX_NAMED_STEPS, Overload
+from peakbench.scoring.waits import Wait, describe_waits
 from peakbench.traces import SUFFIX, Call, Trace, read_trace
+from peakbench.traces.load import basis_of, curve_of, describe_trace_overload, overloads_of, waits_of
+from peakbench.workflow.measurement import MEMORY_COUNTED
+from peakbench.workflow.wording import amount, counted, listed, quantity, resource_name, with_repeats
 
-NOTICEABLE_WAIT_S = 0.02
-_MOST_NAMED = 4
-_TROUBLES = {
+MAX_DESCRIBED = 4
+"""Of the calls that went wrong in one way, and of the overloads of one resource."""
+_FAILURES = {
     "killed": "was killed by the memory limit",
     "failed": "lost its server",
     "error": "reported an error",
@@ -22,7 +26,7 @@ _TROUBLES = {
 
 
 def split_paths(paths: Iterable[Path]) -> tuple[list[Path], list[Path]]:
-    """The folders of runs, and the files of traces. A run's folder may hold traces too."""
+    """Sort paths into the folders of runs and the files of traces. A run's folder may hold traces too."""
     runs, traces = [], []
     for path in paths:
         if path.is_dir():
@@ -43,6 +47,8 @@ def _begins_as_trace(path: Path) -> bool:
 
 @dataclass(frozen=True)
 class TraceSummary:
+    """One trace, with what the terminal, the page and `--json` say of it."""
+
     path: Path
     trace: Trace
 
@@ -78,11 +84,9 @@ class TraceSummary:
     def passed(self) -> bool:
         return self.failed_checks == []
 
-    @cached_property
+    @property
     def end_s(self) -> float:
-        """The last time of which anything is known."""
-        times = (call.end_s or call.sent_s or call.start_s or call.queued_s for call in self.trace.calls)
-        return max([0, *times, *(load.at_s for load in self.trace.loads[-1:])])
+        return self.trace.end_s
 
     @property
     def latency_s(self) -> float | None:
@@ -95,26 +99,42 @@ class TraceSummary:
     def prediction(self) -> Mapping[str, Any]:
         return self.trace.about.get("prediction") or {}
 
-    @cached_property
+    @property
     def resources(self) -> list[str]:
-        """Those that were measured, memory first."""
-        found = {name for load in self.trace.loads for name in load.used}
-        return sorted(found, key=lambda name: (name != "memory_mb", name))
+        return self.trace.measured_resources
+
+    @cached_property
+    def overloads(self) -> dict[str, list[Overload]]:
+        return {resource: overloads_of(self.trace, resource) for resource in self.trace.capacity.limits}
+
+    @cached_property
+    def waits(self) -> list[Wait]:
+        return [wait for call in self.trace.calls for wait in waits_of(self.trace, call)]
+
+    def curve(self, resource: str) -> list[tuple[float, float]]:
+        """The measured load, or a quota's use within its window: each time, with the load from then on."""
+        return [(time / 1000, load / 1000) for time, load in curve_of(self.trace, resource)]
 
     def predicted_peak(self, resource: str) -> float | None:
         return max((amount for _, amount in self.prediction.get("load", {}).get(resource, ())), default=None)
 
     def name(self, call: Call) -> str:
-        return call.id if self.executed else "/".join(filter(None, (call.server, call.tool)))
+        return self.trace.name_of(call)
 
     def waited_s(self, call: Call) -> float:
-        until = next(time for time in (call.start_s, call.end_s, self.end_s) if time is not None)
-        return round(until - call.queued_s, 3)
+        return round(self.trace.wait_end_s(call) - call.queued_s, 3)
 
     def findings(self) -> list[str]:
-        """The gravest first."""
+        """All that there is to say of the trace, the gravest first."""
         notes = [*self.trace.about.get("notes", ()), *(self.trace.summary or {}).get("notes", ())]
-        return [*self._troubles(), *self._checks(), *self._load(), *self._overflows(), *self._waits(), *notes]
+        return [*self._failures(), *self._checks(), *self._totals(), *self.load_findings(), *notes]
+
+    def load_findings(self) -> list[str]:
+        """The sentences on overloads, quotas and waits."""
+        sentences = [sentence for resource in self.overloads for sentence in self._use_of(resource)]
+        if longest := sorted(self.waits, key=lambda wait: wait.start_s - wait.end_s)[:MAX_NAMED_STEPS]:
+            sentences.append(f"{describe_waits(longest, len(self.waits) - len(longest))}.")
+        return sentences
 
     def to_data(self) -> dict[str, Any]:
         trace = self.trace
@@ -124,6 +144,7 @@ class TraceSummary:
             "source": trace.source,
             "began": trace.began,
             "machine": trace.machine,
+            "memory_method": trace.memory_method,
             "workflow": trace.about.get("workflow"),
             "policy": trace.about.get("policy"),
             "capacity": dict(trace.capacity.limits),
@@ -137,22 +158,28 @@ class TraceSummary:
             if self.prediction
             else None,
             "findings": self.findings(),
+            "overloads": [
+                asdict(overload) | {"basis": basis_of(trace, resource)}
+                for resource, overloads in self.overloads.items()
+                for overload in overloads
+            ],
+            "waits": list(map(asdict, self.waits)),
             "overflows": list(map(asdict, trace.overflows)),
             "calls": list(map(asdict, trace.calls)),
         }
 
-    def _troubles(self) -> Iterator[str]:
+    def _failures(self) -> Iterator[str]:
         if self.trace.summary is None:
             yield "The trace has no end: its writer was killed, or is still running."
-        for outcome, what in _TROUBLES.items():
+        for outcome, what in _FAILURES.items():
             calls = [call for call in self.trace.calls if call.outcome == outcome]
-            for call in calls[:_MOST_NAMED]:
+            for call in calls[:MAX_DESCRIBED]:
                 detail = " ".join(call.detail.split()).rstrip(".")
                 yield f"{self.name(call)} {what}{': ' if detail else ''}{detail}."
-            if more := calls[_MOST_NAMED:]:
+            if more := calls[MAX_DESCRIBED:]:
                 yield f"Likewise {self._names(more)}."
         if (kills := (self.trace.summary or {}).get("kills")) and not self.outcomes["killed"]:
-            yield f"The memory limit killed {_counted(kills, 'process', 'es')}, though no call failed of it."
+            yield f"The memory limit killed {counted(kills, 'process', 'es')}, though no call failed of it."
         if self.outcomes["cancelled"]:
             cancelled = [call for call in self.trace.calls if call.outcome == "cancelled"]
             yield f"Cancelled: {self._names(cancelled)}."
@@ -161,15 +188,18 @@ class TraceSummary:
         yield from (f"A check fails: {fault}." for fault in self.failed_checks or ())
         if self.passed:
             count = self.trace.about.get("checks", 0)
-            checks = f"{_counted(count, 'check')} passed" if count else "the workflow has no checks"
+            checks = f"{counted(count, 'check')} passed" if count else "the workflow has no checks"
             yield f"Every step succeeded, and {checks}."
         elif self.executed and self.failed_checks is None:
             yield "The checks were not run."
 
-    def _load(self) -> Iterator[str]:
+    def _totals(self) -> Iterator[str]:
         if self.latency_s is not None and self.prediction:
             predicted_s = self.prediction["latency_s"]
-            yield f"It took {self.latency_s:.2f} s with start-ups; the prediction was {predicted_s:.2f} s."
+            yield (
+                f"It took {self.latency_s:.2f} s, against a predicted {predicted_s:.2f} s. "
+                "Both include the servers' start-ups."
+            )
         if (peak := self.trace.peak("memory_mb")) is None:
             return
         said = f"Memory peaked at {peak:,.0f} MB"
@@ -177,31 +207,31 @@ class TraceSummary:
             kind = "enforced limit" if self.trace.about.get("enforced") else "capacity"
             said += f", {'over' if peak > limit else 'within'} the {kind} of {limit:,.0f} MB"
         predicted = self.predicted_peak("memory_mb")
-        yield said + ("." if predicted is None else f"; the prediction was {predicted:,.0f} MB.")
+        said += "" if predicted is None else f"; the prediction was {predicted:,.0f} MB"
+        method = self.trace.memory_method
+        yield f"{said}. That is the servers' {MEMORY_COUNTED.get(method, method)}."
 
-    def _overflows(self) -> Iterator[str]:
-        calls = {call.id: call for call in self.trace.calls}
-        what = "would have overflowed" if self.trace.about.get("watch") else "started without room in"
-        for resource in dict.fromkeys(one.resource for one in self.trace.overflows):
-            found = [one for one in self.trace.overflows if one.resource == resource]
-            worst = max(found, key=lambda one: one.needed)
-            names = self._names([calls[one.call] for one in found if one.call in calls])
-            figures = f"up to {round(worst.needed, 1):,.10g} of {round(worst.capacity, 1):,.10g}"
-            yield f"By their profiles, {_counted(len(found), 'call')} {what} {resource} ({figures}): {names}."
-
-    def _waits(self) -> Iterator[str]:
-        by_cause = defaultdict(list)
-        for call in self.trace.calls:
-            if call.waited_for and self.waited_s(call) >= NOTICEABLE_WAIT_S:
-                by_cause[call.waited_for].append(call)
-        for cause, calls in by_cause.items():
-            longest = max(map(self.waited_s, calls))
-            yield f"Waited for {cause}, up to {longest:,.2f} s: {self._names(calls)}."
+    def _use_of(self, resource: str) -> Iterator[str]:
+        overloads, capacity = self.overloads[resource], self.trace.capacity
+        worst = sorted(overloads, key=lambda overload: -overload.peak)[:MAX_DESCRIBED]
+        for overload in sorted(worst, key=lambda overload: overload.start_s):
+            yield describe_trace_overload(self.trace, overload)
+        if rest := len(overloads) - len(worst):
+            yield f"Not listed: {counted(rest, 'smaller overload')} of {resource_name(resource)}."
+        if overloads:
+            return
+        if window_s := capacity.windows_s.get(resource):
+            if used := max((load for _, load in self.curve(resource)), default=0):
+                limit, peak = amount(resource, capacity.limits[resource], window_s), quantity(resource, used)
+                yield f"The quota of {limit} was kept: going by the tools' profiles, use peaked at {peak}."
+        elif overflows := [one for one in self.trace.overflows if one.resource == resource]:
+            ids, needed = {one.call for one in overflows}, max(one.needed for one in overflows)
+            yield (
+                f"The profiles put {resource_name(resource)} at up to {quantity(resource, needed)}, over the "
+                f"capacity of {quantity(resource, capacity.limits[resource])}, at the start of "
+                f"{self._names([call for call in self.trace.calls if call.id in ids])}, "
+                "but no overload was measured."
+            )
 
     def _names(self, calls: Sequence[Call]) -> str:
-        counts = Counter(map(self.name, calls)).most_common()
-        return first_few([name if n == 1 else f"{name} ({n:,} times)" for name, n in counts], _MOST_NAMED)
-
-
-def _counted(count: int, noun: str, plural: str = "s") -> str:
-    return f"{count:,} {noun}{'' if count == 1 else plural}"
+        return listed(with_repeats(map(self.name, calls)), MAX_DESCRIBED)

@@ -5,13 +5,15 @@ from collections.abc import Sequence
 from peakbench.report.table import Cell, Table, number
 from peakbench.report.terminal import say, show
 from peakbench.report.trace_summary import TraceSummary
+from peakbench.scoring.waits import cause_in_words
 from peakbench.traces import Call
+from peakbench.workflow.wording import limits, listed
 
-MOST_CALLS_IN_TERMINAL = 20
-MOST_TRACES_IN_FULL = 3
+MAX_CALLS_IN_TERMINAL = 20
+MAX_TRACES_IN_FULL = 3
 
 
-def traces_table(accounts: Sequence[TraceSummary]) -> Table:
+def traces_table(summaries: Sequence[TraceSummary]) -> Table:
     columns = [
         "Trace",
         "Calls",
@@ -24,63 +26,64 @@ def traces_table(accounts: Sequence[TraceSummary]) -> Table:
     ]
     rows: list[list[Cell]] = [
         [
-            account.title,
-            number(len(account.trace.calls)),
-            _result(account),
-            number(account.latency_s, ".2f"),
-            number(account.prediction.get("latency_s"), ".2f"),
-            number(account.trace.peak("memory_mb"), ",.0f"),
-            number(account.predicted_peak("memory_mb"), ",.0f"),
-            number(account.trace.capacity.limits.get("memory_mb"), ",.0f"),
+            summary.title,
+            number(len(summary.trace.calls)),
+            _result(summary),
+            number(summary.latency_s, ".2f"),
+            number(summary.prediction.get("latency_s"), ".2f"),
+            number(summary.trace.peak("memory_mb"), ",.0f"),
+            number(summary.predicted_peak("memory_mb"), ",.0f"),
+            number(summary.trace.capacity.limits.get("memory_mb"), ",.0f"),
         ]
-        for account in accounts
+        for summary in summaries
     ]
-    note = "Latency and peak memory are measured, and include start-ups. Only an execution has a prediction."
+    note = "Only an execution has a prediction. Both it and the measured figures include start-ups."
     return Table("traces", "Traces", columns, rows, [note])
 
 
-def calls_table(account: TraceSummary, most: int, name: str = "calls") -> Table:
-    """Where there are too many, those that went wrong or waited longest."""
-    calls, notes = list(account.trace.calls), []
+def calls_table(summary: TraceSummary, most: int, name: str = "calls") -> Table:
+    """List the calls; where there are more than `most`, those that went wrong or waited longest."""
+    calls, notes = list(summary.trace.calls), []
     if len(calls) > most:
         notes = [f"The {most} of {len(calls):,} calls that went wrong or waited longest; --json lists all."]
-        calls = sorted(calls, key=lambda call: (call.outcome == "ok", -account.waited_s(call)))[:most]
-    calls.sort(key=lambda call: call.queued_s + account.waited_s(call))
+        calls = sorted(calls, key=lambda call: (call.outcome == "ok", -summary.waited_s(call)))[:most]
+    calls.sort(key=lambda call: call.queued_s + summary.waited_s(call))
     columns = ["Call", "Server", "Outcome", "Ready s", "Waited s", "Waited for", "Start-up s", "Call s"]
-    rows = [_call_row(account, call) for call in calls]
+    rows = [_call_row(summary, call) for call in calls]
     return Table(
-        name, "Calls", [*columns, "Predicted call s"] if account.prediction else columns, rows, notes
+        name, "Calls", [*columns, "Predicted call s"] if summary.prediction else columns, rows, notes
     )
 
 
-def show_account(account: TraceSummary) -> None:
-    capacity = account.trace.capacity
-    say(account.title + (f", at {capacity}" if capacity else ""), "bold")
-    say("\n".join(account.findings() or ["Nothing was called."]) + "\n")
-    if account.trace.calls:
-        show(calls_table(account, MOST_CALLS_IN_TERMINAL))
+def show_trace(summary: TraceSummary) -> None:
+    capacity = summary.trace.capacity
+    say(summary.title + (f", with {limits(capacity.limits, capacity.windows_s)}" if capacity else ""), "bold")
+    say("\n".join(summary.findings() or ["Nothing was called."]) + "\n")
+    if summary.trace.calls:
+        show(calls_table(summary, MAX_CALLS_IN_TERMINAL))
 
 
-def show_accounts(accounts: Sequence[TraceSummary], brief: bool = False) -> None:
-    if brief or len(accounts) > 1:
-        show(traces_table(accounts))
-    for account in () if brief or len(accounts) > MOST_TRACES_IN_FULL else accounts:
-        show_account(account)
+def show_traces(summaries: Sequence[TraceSummary], brief: bool = False) -> None:
+    if brief or len(summaries) > 1:
+        show(traces_table(summaries))
+    for summary in () if brief or len(summaries) > MAX_TRACES_IN_FULL else summaries:
+        show_trace(summary)
 
 
-def _call_row(account: TraceSummary, call: Call) -> list[Cell]:
+def _call_row(summary: TraceSummary, call: Call) -> list[Cell]:
+    causes = dict.fromkeys(cause for _, cause in call.wait_causes or [(0, call.waited_for)])
     row: list[Cell] = [
-        call.id if account.executed else call.tool,
+        call.id if summary.executed else call.tool,
         call.server,
         call.outcome,
         number(call.queued_s, ".2f"),
-        number(account.waited_s(call), ".2f"),
-        call.waited_for,
+        number(summary.waited_s(call), ".2f"),
+        listed([cause_in_words(cause, summary.trace.capacity.windows_s) for cause in causes]),
         number(_between(call.start_s, call.sent_s), ".2f"),
         number(_between(call.sent_s, call.end_s), ".2f"),
     ]
-    if account.prediction:
-        row.append(number(_between(*account.prediction["calls"][call.id][1:]), ".2f"))
+    if summary.prediction:
+        row.append(number(_between(*summary.prediction["calls"][call.id][1:]), ".2f"))
     return row
 
 
@@ -88,7 +91,7 @@ def _between(first: float | None, last: float | None) -> float | None:
     return None if first is None or last is None else last - first
 
 
-def _result(account: TraceSummary) -> str:
-    troubles = [f"{count:,} {outcome}" for outcome, count in account.outcomes.items() if outcome != "ok"]
-    troubles += ["checks fail"] if account.failed_checks else []
-    return ", ".join(troubles) or ("no end" if account.trace.summary is None else "ok")
+def _result(summary: TraceSummary) -> str:
+    problems = [f"{count:,} {outcome}" for outcome, count in summary.outcomes.items() if outcome != "ok"]
+    problems += ["checks fail"] if summary.failed_checks else []
+    return ", ".join(problems) or ("no end" if summary.trace.summary is None else "ok")

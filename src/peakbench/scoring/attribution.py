@@ -7,8 +7,8 @@ from typing import Literal
 from peakbench.scheduling.optimum import Optimum
 from peakbench.scheduling.problem import Problem, Times
 from peakbench.scoring.machines import Case
+from peakbench.scoring.overloads import Overload
 from peakbench.scoring.planning import Plan
-from peakbench.scoring.replay import Overload
 from peakbench.scoring.replies import Invalid
 from peakbench.scoring.scheduling import ScheduleScore, replay_answer
 from peakbench.workflow.graph import Edge, Needs, Precedence, find_cycle, reduced_edges, topological_order

@@ -9,7 +9,7 @@ MemoryMethod = Literal["resident", "unreclaimable"]
 """What a memory figure counts. resident: every page in RAM, those of mapped files included. unreclaimable:
 only anonymous and shared memory. A file that names no method holds resident sizes."""
 
-_MEMORY_COUNTED = {
+MEMORY_COUNTED = {
     "resident": "summed resident size",
     "unreclaimable": "anonymous and shared memory, each page counted once",
 }
@@ -20,7 +20,7 @@ def describe_method(memory_method: MemoryMethod) -> str:
     return (
         "Each call ran alone. Duration: from the request's writing to the answer's arrival. CPU: the "
         "kernel's clocks for the server's process tree, exited children included, over max(duration, 0.1 s). "
-        f"Memory: the tree's {_MEMORY_COUNTED[memory_method]}, read every 10 ms with the kernel's high-water "
+        f"Memory: the tree's {MEMORY_COUNTED[memory_method]}, read every 10 ms with the kernel's high-water "
         "marks, above a fresh idle server's. Disk: bytes read from or written to storage. Network: all "
         "traffic in the server's network, which outside a sandbox is the whole machine's."
     )

@@ -1,6 +1,7 @@
 """Resources, amounts and times in the plain words that every sentence for a reader uses."""
 
-from collections.abc import Mapping, Sequence
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
 
 from peakbench.core.errors import first_few
 
@@ -20,25 +21,28 @@ def resource_name(resource: str) -> str:
 
 
 def resource_unit(resource: str, window_s: float | None = None) -> str:
-    """The unit of a resource, for an axis or a heading: "MB", "cores", "calls in 10 s", or nothing."""
-    return f"calls in {seconds(window_s)}" if window_s else _NAMES_AND_UNITS.get(resource, ("", ""))[1]
+    """The unit of a resource, for an axis or a heading: "MB", "cores", "units" or "units in 10 s"."""
+    unit = _NAMES_AND_UNITS.get(resource, ("", "units"))[1]
+    return f"{unit} in {seconds(window_s)}" if window_s else unit
+
+
+def quantity(resource: str, value: float) -> str:
+    """Write a figure with its unit, where the resource is named already: "400 MB", "1 core", "3 units"."""
+    figure, unit = decimal(value, 1 if resource.endswith("_mb") else 2), resource_unit(resource)
+    return f"{figure} {unit[:-1] if figure == '1' and unit in ('cores', 'units') else unit}"
 
 
 def amount(resource: str, value: float, window_s: float | None = None) -> str:
-    """Write an amount: "400 MB", "2 cores", "3 of licences", or "5 calls of search_api in 10 s".
+    """Write an amount: "400 MB", "2 cores", "3 units of licences", or "5 units of search_api in 10 s".
 
     `window_s` is given for a quota, as in `Capacity.windows_s`.
     """
-    figure, unit = decimal(value, 1 if resource.endswith("_mb") else 2), resource_unit(resource)
-    if window_s:
-        return f"{figure} call{'' if figure == '1' else 's'} of {resource} in {seconds(window_s)}"
-    if not unit:
-        return f"{figure} of {resource}"
-    return "1 core" if (figure, unit) == ("1", "cores") else f"{figure} {unit}"
+    of = "" if resource in _NAMES_AND_UNITS else f" of {resource}"
+    return quantity(resource, value) + of + (f" in {seconds(window_s)}" if window_s else "")
 
 
 def limits(amounts: Mapping[str, float], windows_s: Mapping[str, float]) -> str:
-    """Write a capacity's limits: "2 cores, 400 MB of memory and 5 calls of search_api in 10 s"."""
+    """Write a capacity's limits: "2 cores, 400 MB of memory and 5 units of search_api in 10 s"."""
     return listed(
         [
             amount(name, value, windows_s.get(name))
@@ -46,12 +50,6 @@ def limits(amounts: Mapping[str, float], windows_s: Mapping[str, float]) -> str:
             for name, value in amounts.items()
         ]
     )
-
-
-def percent_over(value: float, limit: float) -> str:
-    """How far a value is over a limit: "42%", "3.5%" or "less than 0.1%", and never "0.0%"."""
-    percent = 100 * (value / limit - 1)
-    return "less than 0.1%" if percent < 0.1 else f"{decimal(percent, 1 if percent < 10 else 0)}%"
 
 
 def seconds(time_s: float) -> str:
@@ -75,6 +73,11 @@ def listed(names: Sequence[str], most: int = MAX_LISTED_NAMES) -> str:
     if len(names) > most:
         return first_few(names, most)
     return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
+
+
+def with_repeats(names: Iterable[str]) -> list[str]:
+    """Each name once, with its count where it is repeated: "read (3 times)"."""
+    return [name if n == 1 else f"{name} ({n:,} times)" for name, n in Counter(names).most_common()]
 
 
 def capitalized(text: str) -> str:

@@ -5,16 +5,19 @@ not know. Times are seconds since the trace began.
 """
 
 import time
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, fields
 from datetime import UTC, datetime
+from functools import cached_property
 from pathlib import Path
 from typing import Any, Literal, Self, TypeVar
 
 from peakbench.core.errors import InputError
 from peakbench.core.storage import Journal, append_line, check_format
 from peakbench.system.machine import describe_machine
+from peakbench.system.process_tree import MEMORY_METHOD
 from peakbench.workflow.capacity import Capacity
+from peakbench.workflow.measurement import MemoryMethod
 
 FORMAT = 1
 SUFFIX = ".trace.jsonl"
@@ -25,7 +28,7 @@ unfinished: the trace ends first."""
 
 @dataclass(frozen=True)
 class Call:
-    """Written again whenever more is known; the last line with its `id` holds."""
+    """One tool call. It is written again whenever more is known; the last line with its `id` holds."""
 
     id: str
     server: str
@@ -46,6 +49,8 @@ class Call:
     arguments: Any = None
     """Only where the user asked for them, like `result`."""
     result: Any = None
+    wait_causes: Sequence[tuple[float, str]] | None = None
+    """Where several things held it back in turn: since when each did."""
 
 
 @dataclass(frozen=True)
@@ -58,6 +63,8 @@ class Load:
 
 @dataclass(frozen=True)
 class ServerEvent:
+    """A change in the life of a server's process."""
+
     at_s: float
     server: str
     event: Literal["started", "stopped", "failed", "killed"]
@@ -84,6 +91,8 @@ E = TypeVar("E", bound=Entry)
 
 @dataclass(frozen=True)
 class Trace:
+    """A whole trace, as `read_trace` gives it."""
+
     source: str
     """What wrote it, such as gate or execute."""
     began: str
@@ -97,26 +106,61 @@ class Trace:
     overflows: tuple[Overflow, ...]
     summary: Mapping[str, Any] | None
     """The writer's closing facts. None if it was killed, or is still writing."""
+    memory_method: MemoryMethod = "resident"
 
     def peak(self, resource: str) -> float | None:
         return max((load.used[resource] for load in self.loads if resource in load.used), default=None)
 
+    @cached_property
+    def measured_resources(self) -> list[str]:
+        """Memory first."""
+        found = {name for load in self.loads for name in load.used}
+        return sorted(found, key=lambda name: (name != "memory_mb", name))
+
+    @cached_property
+    def end_s(self) -> float:
+        """The last time of which anything is known."""
+        times = (call.end_s or call.sent_s or call.start_s or call.queued_s for call in self.calls)
+        return max([0, *times, *(load.at_s for load in self.loads[-1:])])
+
+    def name_of(self, call: Call) -> str:
+        """A step's name in an execution, and server/tool elsewhere."""
+        return call.id if self.source == "execute" else "/".join(filter(None, (call.server, call.tool)))
+
+    def wait_end_s(self, call: Call) -> float:
+        """When the call was admitted or given up; failing both, when the trace ends."""
+        return next(time for time in (call.start_s, call.end_s, self.end_s) if time is not None)
+
 
 class TraceWriter:
-    """Each line is handed to the system at once, so a kill loses nothing. It never replaces a file."""
+    """Writes a new trace, and never replaces a file. Lines are unbuffered, so a kill loses nothing."""
 
     def __init__(
-        self, path: Path, source: str, capacity: Capacity, about: Mapping[str, Any] | None = None
+        self,
+        path: Path,
+        source: str,
+        capacity: Capacity,
+        about: Mapping[str, Any] | None = None,
+        memory_method: MemoryMethod = MEMORY_METHOD,
     ) -> None:
-        self.path, machine = path, describe_machine()
+        self.path, self.memory_method = path, memory_method
         path.parent.mkdir(parents=True, exist_ok=True)
         path.touch(0o600, exist_ok=False)
         self._file = path.open("ab", buffering=0)
         self._origin = time.monotonic()
         began = datetime.now(UTC).isoformat(timespec="milliseconds")
-        header = {"format": FORMAT, "type": "trace", "source": source, "began": began}
+        header = {
+            "format": FORMAT,
+            "type": "trace",
+            "source": source,
+            "began": began,
+            "machine": describe_machine(),
+            "capacity": capacity.to_data(),
+            "memory_method": memory_method,
+            "about": about,
+        }
         try:
-            self._append(header | {"machine": machine, "capacity": capacity.to_data(), "about": about})
+            self._append(header)
         except OSError:
             self._file.close()
             path.unlink()  # With no header it is no trace, and would stop a report on its folder.
@@ -144,6 +188,7 @@ class TraceWriter:
 
 
 def read_trace(path: Path) -> Trace:
+    """Read a trace, even one that a kill cut short. Raises InputError for any other kind of file."""
     header, *records = list(Journal(path).read()) or [None]
     if not isinstance(header, dict) or header.get("type") != "trace":
         raise InputError(f"{path}: {'this is not a trace' if path.exists() else 'no such file'}")
@@ -161,6 +206,7 @@ def read_trace(path: Path) -> Trace:
             _entries(ServerEvent, records),
             _entries(Overflow, records),
             next((record["summary"] for record in records if record["type"] == "end"), None),
+            header.get("memory_method", "resident"),
         )
     except (KeyError, TypeError) as error:
         raise InputError(f"{path}: the trace is damaged ({error})") from None

@@ -1,0 +1,82 @@
+"""The overloads and waits in a trace, told from its load."""
+
+from collections.abc import Iterator
+from itertools import pairwise
+
+from peakbench.core.units import thousandths
+from peakbench.scoring.overloads import (
+    Basis,
+    Curve,
+    Holds,
+    Overload,
+    describe_overload,
+    find_overloads,
+    load_curve,
+)
+from peakbench.scoring.waits import Wait, cause_in_words
+from peakbench.traces import Call, Trace
+from peakbench.workflow.wording import with_repeats
+
+LONGEST_SAMPLE_S = 0.15
+SHORTEST_WAIT_S = 0.02
+SHORTEST_CPU_OVERLOAD_S = 0.2
+"""CPU time is counted in clock ticks, so one sample alone may read high."""
+SHORTEST_QUOTA_OVERLOAD_S = 0.002
+"""The times of calls and of a quota's windows are rounded separately."""
+
+
+def basis_of(trace: Trace, resource: str) -> Basis:
+    """Whether the resource's load was measured, or has to be added up from the calls' profiles."""
+    return "measured" if resource in trace.measured_resources else "profiled"
+
+
+def curve_of(trace: Trace, resource: str) -> Curve:
+    """The resource's load over time, in milliseconds and thousandths. It ends with 0."""
+    if basis_of(trace, resource) == "profiled":
+        return load_curve(_holds(trace, resource))
+    points, before = [], 0.0
+    for load in trace.loads:
+        # A sample tells of the time before it. An idle gate writes none, and its load stays as it was.
+        since = max(before, load.at_s - LONGEST_SAMPLE_S)
+        points.append((thousandths(since), thousandths(load.used.get(resource, 0))))
+        before = load.at_s
+    return [*points, (thousandths(before), 0)]
+
+
+def overloads_of(trace: Trace, resource: str) -> list[Overload]:
+    """The stretches in which the resource was over its capacity, in order. Their steps are calls' ids."""
+    if (limit := trace.capacity.limits.get(resource)) is None:
+        return []
+    window = thousandths(trace.capacity.windows_s.get(resource, 0)) or None
+    shortest_s = SHORTEST_QUOTA_OVERLOAD_S if window else SHORTEST_CPU_OVERLOAD_S if resource == "cpu" else 0
+    curve, holds = curve_of(trace, resource), _holds(trace, resource)
+    found = find_overloads(resource, thousandths(limit), window, curve, holds)
+    return [overload for overload in found if overload.end_s - overload.start_s >= shortest_s]
+
+
+def describe_trace_overload(trace: Trace, overload: Overload) -> str:
+    names = with_repeats(trace.name_of(call) for call in trace.calls if call.id in overload.steps)
+    return describe_overload(overload, basis_of(trace, overload.resource), names)
+
+
+def waits_of(trace: Trace, call: Call) -> Iterator[Wait]:
+    """Each noticeable stretch in which one thing held the call back."""
+    causes = call.wait_causes or [(call.queued_s, call.waited_for)]
+    for (start_s, cause), (end_s, _) in pairwise([*causes, (trace.wait_end_s(call), "")]):
+        if cause and end_s - start_s >= SHORTEST_WAIT_S:
+            words = cause_in_words(cause, trace.capacity.windows_s)
+            yield Wait(trace.name_of(call), round(start_s, 2), round(end_s, 2), words)
+
+
+def _holds(trace: Trace, resource: str) -> Holds:
+    """A call holds a quota from when it is sent, and any other resource from when it is admitted."""
+    window_s = trace.capacity.windows_s.get(resource)
+    least = int(basis_of(trace, resource) == "measured")  # Any call may add to a measured load.
+    holds = {}
+    for call in trace.calls:
+        start_s = call.sent_s if window_s else call.start_s
+        if start_s is not None and (held := max(thousandths(call.expected.get(resource, 0)), least)):
+            end_s = start_s + window_s if window_s else trace.end_s if call.end_s is None else call.end_s
+            start = thousandths(start_s)
+            holds[call.id] = start, max(thousandths(end_s), start + 1), held
+    return holds

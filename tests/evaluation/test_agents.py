@@ -84,7 +84,7 @@ def test_a_case_is_explained_in_plain_sentences(tmp_path):
     )
     assert "From 1 s to 3 s, memory was over the capacity of 4,000 MB, by up to 2,000 MB" in said
     assert "at 1 s, history and fraud together took 6,000 MB." in said
-    assert "In the optimum, which ends at 6 s, fraud (1 s to 3 s) waited for memory." in said
+    assert "In the optimum, which ends at 6 s, fraud waited for memory from 1 s to 3 s." in said
     assert "too big even alone" not in said
     peakbench.run(REFUND, agents=["asap"], capacity="memory_mb=2500", out=tmp_path / "tiny")
     said = " ".join(support.peakbench("explain", tmp_path / "tiny").stdout.split())

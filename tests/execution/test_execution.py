@@ -104,3 +104,16 @@ def test_a_kill_by_the_enforced_limit_is_reported_as_one(tmp_path):
     account, calls = executed(tmp_path, job_of(steps, "serial", "memory_mb=60"), enforce=True)
     assert [calls[name].outcome for name in steps] == ["killed", "ok", "failed"]
     assert account.findings()[0].startswith("big was killed by the memory limit")
+
+
+@pytest.mark.slow
+def test_a_measured_overload_names_the_steps_that_ran_at_its_peak(tmp_path):
+    heavy = step("spike", {"mb": 80, "seconds": 1.5})
+    steps = {"early": step(), "one": heavy | {"needs": ["early"]}, "other": heavy | {"needs": ["early"]}}
+    summary, calls = executed(
+        tmp_path, job_of(steps | {"late": step(needs=["one", "other"])}, "asap", "memory_mb=150")
+    )
+    worst = max(summary.overloads["memory_mb"], key=lambda overload: overload.peak)
+    assert (worst.peak, sorted(worst.peak_steps)) == (summary.trace.peak("memory_mb"), ["one", "other"])
+    assert calls["early"].end_s < worst.start_s < worst.end_s < calls["late"].end_s
+    assert any(said.endswith("while one and other ran.") for said in summary.findings())

@@ -1,3 +1,4 @@
+import json
 import os
 
 import pytest
@@ -53,6 +54,9 @@ def test_an_unknown_file_stops_everything(tmp_path):
         ("a.zip", "PK", "unpack it"),
         ("a.json", " ", "empty"),
         ("a.json", '{"workflow": ', "not valid JSON"),
+        ("a.jsonl", '{"a": 1}\n{"a": 2}\n', "not a PSPLIB instance"),
+        ("a.jsonl", '{"a": 1}\n{"a": \n', "a.jsonl:2:.*not valid JSON"),
+        ("a.trace.jsonl", '{"type": "trace"}\n{"type": "end"}\n', "needs no import; run peakbench report"),
         ("a.json", TOOLS, "add its data file"),
     ],
 )
@@ -74,3 +78,18 @@ def test_a_source_is_not_overwritten_by_its_own_import(tmp_path):
     source = save(tmp_path / "reads.json", trace())
     with pytest.raises(InputError, match="holds only workflows"):
         add_to_suite(import_files([source]).workflows, tmp_path)
+
+
+@pytest.mark.parametrize(("count", "line_end"), [(1, "\n"), (2, "\n"), (3, "\r\n\r\n")])
+def test_json_lines_are_rows_that_may_describe_their_own_tools(tmp_path, count, line_end):
+    calls = [
+        {"label": "$var_1", "name": "locate", "arguments": {"city": "Lima"}},
+        {"label": "$var_2", "name": "greet", "arguments": {"at": "$var_1.result$"}},
+    ]
+    line = json.dumps({"input": "Greet Lima.", "output": calls, "tools": TOOLS})
+    imported = import_files([save(tmp_path / "rows.jsonl", (line + line_end) * count)])
+    assert [workflow.needs for workflow in imported.workflows] == [
+        {"locate": (), "greet": ("locate",)}
+    ] * count
+    assert imported.workflows[0].servers["maps"].tools == {"locate": "Finds a city."}
+    assert imported.notes[0].endswith("no spec file describes 1 of its 2 tools")

@@ -43,7 +43,7 @@ def test_the_terminal_tells_of_waits_failures_and_what_would_have_overflowed(tra
     for finding in (
         "__proto__ lost its server: server 'tiny' exited with status 7",
         "after never started: it needs __proto__.",
-        "s) waited for memory.",
+        "other waited for memory from 0 s to",
         "The profiles put memory at up to",
         "The trace has no end",
     ):

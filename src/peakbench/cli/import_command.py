@@ -1,3 +1,5 @@
+"""`peakbench import`"""
+
 from pathlib import Path
 from typing import Annotated
 

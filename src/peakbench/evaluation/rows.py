@@ -1,6 +1,6 @@
 """One agent's outcome on one workflow, in one setting, on one machine."""
 
-from dataclasses import asdict, dataclass, fields
+from dataclasses import dataclass, fields
 from typing import Any
 
 from peakbench.evaluation.store import Reply
@@ -78,7 +78,7 @@ class ScheduleRow(Row):
             **_edges(self.plan_row.faults if self.plan_row else None),
             "invented_cost_s": self.invented_cost_s,
             "physical_fault": self.fault.kind if self.fault else None,
-            "overloads": [asdict(overload) for overload in self.fault.overloads] if self.fault else [],
+            "overloads": [overload.to_row() for overload in self.fault.overloads] if self.fault else [],
         }
 
 

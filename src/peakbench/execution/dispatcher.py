@@ -52,7 +52,7 @@ class Dispatcher:
         self._ledger.hold(step, self._unsent.pop(step), now)
 
     def finish(self, step: str, now: int) -> list[str]:
-        """Returns the steps that are ready now."""
+        """End a step that succeeded. Returns the steps that are ready now."""
         self._release(step)
         self._ends[step] = now
         needs = self._job.case.problem.needs
@@ -61,7 +61,7 @@ class Dispatcher:
         return ready
 
     def fail(self, step: str) -> list[str]:
-        """Returns the steps that can no longer run."""
+        """End a step that failed. Returns the steps that can no longer run."""
         self._release(step)
         lost = [step]
         for one in lost:
@@ -70,7 +70,7 @@ class Dispatcher:
         return lost[1:]
 
     def retry_alone(self, step: str) -> None:
-        """From now on its server has one process at a time."""
+        """Queue a step again. From now on its server has one process at a time."""
         self._release(step)
         self._one_at_a_time.add(self._job.server(step))
         self.waiting.add(step)

@@ -28,7 +28,7 @@ class ExecutionJob:
     def of(
         cls, case: Case, find_server: Callable[[str], ServerSpec], policy: str, delays: Times | None = None
     ) -> "ExecutionJob":
-        """Raises InputError for whatever is known to fail before anything has started."""
+        """Make a job. Raises InputError for whatever is known to fail before anything has started."""
         workflow = case.workflow
         if not workflow.timed:
             raise InputError(f"{workflow.id}: its steps have no duration_s; `build` measures a draft")
@@ -76,6 +76,7 @@ def _specs(workflow: Workflow, find_server: Callable[[str], ServerSpec]) -> dict
 
 
 def _why_shared(workflow: Workflow, server: str, spec: ServerSpec) -> str:
+    """Why the server's steps must take turns in one process. Empty if each may have its own."""
     steps = [name for name, step in workflow.steps.items() if step.server == server]
     remembers = workflow.server_of(steps[0]).remembers
     if remembers is not None or not spec.stateful:

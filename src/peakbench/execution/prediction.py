@@ -84,7 +84,7 @@ class _Simulation:
             self._kept_mb[server] = self._resident_mb(step) + (self._workflow.steps[step].retained_mb or 0)
 
     def _advance(self) -> None:
-        """To the next end of a start-up, a call, a delay or a quota's window."""
+        """Move the clock to the next end of a start-up, a call, a delay or a quota's window."""
         wanted = sum(map(self._cores_of, self._work_ms))
         slowdown = max(wanted / self._found.cores, 1)
         due = self._dispatcher.next_time(self._clock)

@@ -145,13 +145,8 @@ class StepRunner:
         for lost in self._dispatcher.fail(step):
             self._end(lost, "refused", f"it needs {step}")
             self._steps_left[self._job.server(lost)] -= 1
-        await asyncio.gather(
-            *[
-                self._stop(self._idle_servers.pop(n))
-                for n in list(self._idle_servers)
-                if not self._steps_left[n]
-            ]
-        )
+        unneeded = [name for name in self._idle_servers if not self._steps_left[name]]
+        await asyncio.gather(*[self._stop(self._idle_servers.pop(name)) for name in unneeded])
 
     def _retry_alone(self, step: str, error: ServerError) -> None:
         """Queue the step again, to run with no other process of its server, as a locked database needs."""

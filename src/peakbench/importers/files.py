@@ -1,30 +1,34 @@
 """Recognising files by their content, and adding their workflows to a suite."""
 
+import re
 from collections.abc import Iterable, Sequence
 from itertools import count
 from pathlib import Path
+from typing import Any
 
-from peakbench.core.documents import parse_json, read_document, read_text
-from peakbench.core.errors import InputError
+from peakbench.core.documents import parse_json, read_document, read_json_lines, read_text
+from peakbench.core.errors import InputError, command_line
 from peakbench.core.storage import distinct, sole_writer
 from peakbench.importers import nestful
 from peakbench.importers.psplib_files import import_psplib, is_psplib
 from peakbench.importers.result import Imported
 from peakbench.importers.wfformat import import_wfformat, is_wfformat
+from peakbench.traces import SUFFIX
 from peakbench.workflow.model import Workflow
 from peakbench.workflow.suite import load_workflow, save_workflows, workflow_files, workflow_path
 
 _ARCHIVES = (".zip", ".tar", ".tgz", ".gz", ".xz", ".bz2")
+_JSON_LINES = re.compile(r"\s*\{.*\}\s*\n\s*\{")
 
 
 def import_files(paths: Sequence[Path]) -> Imported:
-    """Raises InputError for a file that cannot be read as a whole; a bad row is only refused."""
+    """Convert each file. Raises InputError for one that cannot be read; a bad row is only refused."""
     imported = Imported()
     tools: dict[str, nestful.NestfulTool] = {}
     row_files = []
     for path in distinct(paths):
         text = _read(path)
-        data = parse_json(text, path) if text.lstrip().startswith(("{", "[")) else None
+        data = _json_in(path, text)
         if data is None and is_psplib(text):
             imported.add(import_psplib(path, text))
         elif isinstance(data, dict) and is_wfformat(data):
@@ -33,6 +37,8 @@ def import_files(paths: Sequence[Path]) -> Imported:
             row_files.append((path, data))
         elif nestful.is_tool_list(data):
             tools = nestful.read_tools(path, data) | tools
+        elif path.name.endswith(SUFFIX):
+            raise InputError(f"{path}: a trace of calls needs no import; run {command_line('report', path)}")
         else:
             raise InputError(f"{path}: not a PSPLIB instance, a WfFormat trace or a NESTFUL file")
     for path, rows in row_files:
@@ -52,6 +58,14 @@ def _read(path: Path) -> str:
     return text
 
 
+def _json_in(path: Path, text: str) -> Any:
+    """The file's JSON value, the list of its lines' values if it is JSON Lines, or else None."""
+    if _JSON_LINES.match(text):
+        return [value for _, value in read_json_lines(path)]
+    data = parse_json(text, path) if text.lstrip().startswith(("{", "[")) else None
+    return [data] if nestful.is_rows([data]) else data
+
+
 def _tools_beside(path: Path) -> dict[str, nestful.NestfulTool]:
     """NESTFUL describes the tools of NAME-data.json in NAME-spec.json."""
     spec = path.with_name(path.name.removesuffix("-data.json") + "-spec.json")
@@ -59,7 +73,7 @@ def _tools_beside(path: Path) -> dict[str, nestful.NestfulTool]:
 
 
 def add_to_suite(workflows: Iterable[Workflow], folder: Path) -> list[tuple[str, bool]]:
-    """Gives each one's id in the suite, and whether it is new there. Nothing is ever replaced."""
+    """Write the workflows, replacing none. Returns each one's id in the suite, and whether it is new."""
     if folder.exists() and not folder.is_dir():
         raise InputError(f"{folder}: a file, but a suite is a folder")
     with sole_writer(folder):
@@ -75,7 +89,7 @@ def add_to_suite(workflows: Iterable[Workflow], folder: Path) -> list[tuple[str,
 
 
 def _held_in(folder: Path) -> dict[str, Workflow]:
-    """By id without case, since macOS and Windows would store A and a in one file."""
+    """The suite's workflows by id without case, since macOS and Windows store A and a in one file."""
     try:
         return {workflow.id.casefold(): workflow for workflow in map(load_workflow, workflow_files(folder))}
     except InputError as error:
@@ -83,7 +97,7 @@ def _held_in(folder: Path) -> dict[str, Workflow]:
 
 
 def _with_free_id(workflow: Workflow, held: dict[str, Workflow], folder: Path) -> Workflow:
-    """Under the first of ID, ID-2, ID-3 that is unused or already holds this very workflow."""
+    """Rename it to the first of ID, ID-2, ID-3 that is unused or already holds this very workflow."""
     ids = (workflow.id if number == 1 else f"{workflow.id}-{number}" for number in count(1))
     return next(
         renamed

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections import Counter
+from collections import ChainMap, Counter
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
@@ -34,6 +34,8 @@ class _Call(ForeignRecord):
 class _Row(ForeignRecord):
     input: str
     output: list[_Call]
+    tools: list[NestfulTool] = []
+    """NESTFUL's second version describes them in each row, and its first in a spec file."""
 
 
 def is_rows(data: object) -> bool:
@@ -49,17 +51,20 @@ def _some_item_has(data: object, keys: set[str]) -> bool:
 
 
 def read_tools(path: Path, data: object) -> dict[str, NestfulTool]:
-    """Where a name is listed twice, as in the published list, the first stands."""
+    """Read a spec file. Where a name is listed twice, as in the published list, the first stands."""
     return {tool.name: tool for tool in reversed(validate(list[NestfulTool], data, path))}
 
 
-def import_rows(path: Path, rows: list[Any], tools: Mapping[str, NestfulTool]) -> Imported:
-    imported = Imported()
+def import_rows(path: Path, rows: list[Any], tools: dict[str, NestfulTool]) -> Imported:
+    """Make a workflow of each row. A row that cannot be read is refused, with the reason."""
+    imported, described = Imported(), set(tools)
     for number, data in enumerate(rows, start=1):
         place = f"{path}: row {number}"
         try:
             row = validate(_Row, data, place)
-            converted, notes = _convert(row, tools, place)
+            row_tools = {tool.name: tool for tool in row.tools}
+            described |= row_tools.keys()
+            converted, notes = _convert(row, ChainMap(row_tools, tools), place)
             converted["id"] = f"{path.stem}-{number:03}"
             converted["provenance"] = {
                 "method": f"Imported from row {number} of {path.name}. The edges are the references between "
@@ -69,7 +74,7 @@ def import_rows(path: Path, rows: list[Any], tools: Mapping[str, NestfulTool]) -
         except InputError as error:
             imported.refused.append(str(error))
     called = {step.tool or "" for workflow in imported.workflows for step in workflow.steps.values()}
-    if undescribed := called - tools.keys():
+    if undescribed := called - described:
         imported.notes.append(f"{path}: no spec file describes {len(undescribed)} of its {len(called)} tools")
     return imported
 
@@ -119,7 +124,7 @@ def _references(value: JsonValue, labels: set[str]) -> list[tuple[str, bool]]:
 
 
 def _purpose(call: _Call, calls: list[_Call], labels: set[str]) -> str:
-    """The source has no purposes. Calls of one tool are told apart by the fixed values that differ."""
+    """Tell calls of one tool apart by the fixed values that differ, since the source has no purposes."""
     twins = [other for other in calls if other.name == call.name]
     telling = [
         f"{name} {json.dumps(value, ensure_ascii=False)}"

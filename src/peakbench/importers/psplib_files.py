@@ -59,7 +59,7 @@ def _parse(path: Path, text: str) -> psplib.ProjectInstance:
 
 
 def _check_tables(path: Path, text: str, project: psplib.ProjectInstance) -> None:
-    """psplib reads by position, so a lost line or column would shift the figures without an error."""
+    """Refuse a lost line or column: psplib reads by position, and would shift the figures silently."""
     precedence, _, rest = text.partition("PRECEDENCE RELATIONS")[2].partition("REQUESTS/DURATIONS")
     links, requests = _rows(precedence), _rows(rest.partition("AVAILABILITIES")[0])
     jobs = range(1, project.num_activities + 1)

@@ -17,6 +17,8 @@ class ForeignRecord(Record):
 
 @dataclass
 class Imported:
+    """The workflows made from some files, and what the user should be told of them."""
+
     workflows: list[Workflow] = field(default_factory=list)
     refused: list[str] = field(default_factory=list)
     """Each row that was left out, with the reason."""
@@ -29,9 +31,9 @@ class Imported:
 
 
 def orderless_ids(names: Sequence[str], salt: object) -> list[str]:
-    """Sources number their steps in an order that works, which would hand a planner its answer.
+    """Name each step after its tool, with a suffix that only looks random where a name is repeated.
 
-    A step is named after its tool, and a repeated name gets a suffix that only looks random.
+    Sources number their steps in an order that works, which would hand a planner its answer.
     """
     counts, seed = Counter(names), fingerprint(salt)
     taken = set(names)

@@ -94,7 +94,7 @@ def _by_id(path: Path, tasks: Sequence[_T]) -> dict[str, _T]:
 
 
 def _needs(path: Path, tasks: dict[str, _Task]) -> dict[str, list[str]]:
-    """An edge counts whichever of its ends lists it."""
+    """Each task's prerequisites. An edge counts whichever of its ends lists it."""
     needs = {key: list(task.parents) for key, task in tasks.items()}
     for key, task in tasks.items():
         if unknown := [other for other in (*task.parents, *task.children) if other not in tasks]:
@@ -111,7 +111,7 @@ def _figures(run: _Run) -> dict[str, Any]:
 
 
 def _demand(run: _Run) -> dict[str, float]:
-    """Nextflow writes 0 for a task that ended before it was sampled, so 0 means unmeasured."""
+    """The measured figures. Nextflow writes 0 for a task that ended before it was sampled: unmeasured."""
     figures = {"cpu": (run.cpu_percent, 100), "memory_mb": (run.memory_bytes, 2**20)}
     return {resource: figure / unit for resource, (figure, unit) in figures.items() if figure}
 

@@ -6,7 +6,7 @@ from rich.text import Text
 
 from peakbench.report.terminal import console, text
 from peakbench.scoring.replay import Replay
-from peakbench.workflow.wording import decimal, resource_name, resource_unit
+from peakbench.workflow.wording import quantity, resource_name
 
 _LEVELS = " ▁▂▃▄▅▆▇█"
 _ASCII = str.maketrans("▁▂▃▄▅▆▇█·", "__--==+#.")
@@ -15,6 +15,7 @@ MAX_LABEL_WIDTH = 24
 
 
 def show_timeline(run: Replay) -> None:
+    """Print the drawing, fitted to the terminal's width."""
     screen = console()
     steps = sorted(run.starts, key=run.starts.__getitem__)
     names = [*steps[:MAX_DRAWN_STEPS], *map(resource_name, run.problem.limits)]
@@ -38,8 +39,7 @@ def show_timeline(run: Replay) -> None:
     for resource, limit in run.problem.limits.items():
         curve = run.curve(resource)
         peak = max((load for _, load in curve), default=0)
-        unit = resource_unit(resource, run.problem.windows.get(resource, 0) / 1000)
-        remark = f"peak {decimal(peak / 1000, 2)} of {decimal(limit / 1000, 2)} {unit}"
+        remark = f"peak {quantity(resource, peak / 1000)} of {quantity(resource, limit / 1000)}"
         line(resource_name(resource), _load_bar(curve, limit, scale, cells), remark)
     screen.print("Dots are a step's delay; ! is load over capacity.", style="dim")
 

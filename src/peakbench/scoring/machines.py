@@ -15,7 +15,7 @@ from peakbench.workflow.model import Workflow
 
 GIVEN = "given"
 PERCENTILES = {"small": (95, 65), "medium": (98, 80), "large": (99, 95)}
-"""Of the steps' loads, and of the layers'. The greater is the capacity."""
+"""A machine's capacity is the greater of two percentiles: of the steps' loads, and of the layers'."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,7 +33,7 @@ class Case:
 
     @cached_property
     def contested_resources(self) -> tuple[str, ...]:
-        """Those on which starting everything at once causes avoidable overload."""
+        """The resources on which starting everything at once causes avoidable overload."""
         return tuple(name for name, area in replay(self.problem, {}).avoidable.items() if area)
 
     @property
@@ -42,6 +42,7 @@ class Case:
 
 
 def derive_machines(workflows: Sequence[Workflow]) -> dict[str, Capacity]:
+    """Size the small, medium and large machines from the workflows' loads."""
     limits: dict[str, dict[str, float]] = {machine: {} for machine in PERCENTILES}
     for resource in ("cpu", "memory_mb"):
         steps, layers = _loads(workflows, resource)
@@ -52,12 +53,12 @@ def derive_machines(workflows: Sequence[Workflow]) -> dict[str, Capacity]:
 
 
 def given_case(workflow: Workflow, capacity: Capacity | None = None) -> Case:
-    """On `capacity`, or else on the workflow's own. With neither, only its quotas hold."""
+    """The workflow on `capacity`, or else on its own. With neither, only its quotas hold."""
     return Case(workflow, GIVEN, (capacity or workflow.capacity).over(workflow.quotas))
 
 
 def cases_of(workflow: Workflow, machines: Mapping[str, Capacity]) -> list[Case]:
-    """`machines` is either the derived three, or the one that the user gave."""
+    """The workflow's cases on `machines`: the derived three, or the one that the user gave."""
     if not workflow.timed:
         return []
     if GIVEN in machines or workflow.capacity:

@@ -30,12 +30,19 @@ class Overload:
     peak: float
     limit: float
     steps: tuple[str, ...]
-    """Those that held the resource at the peak. Unless the load was measured, they add up to it."""
+    """All that held the resource at some time in the stretch. They need not have run together."""
     avoidable: bool
     """False where no two steps held the resource together, so that each was too big even alone."""
     peak_s: float
+    peak_steps: tuple[str, ...]
+    """Those that held the resource at `peak_s`. Unless the load was measured, they add up to `peak`."""
     window_s: float | None
     """Set where the resource is a quota."""
+
+    def to_row(self) -> dict[str, object]:
+        """The fields that a row of scores has."""
+        names = ("resource", "start_s", "end_s", "peak", "limit", "steps", "avoidable")
+        return {name: getattr(self, name) for name in names}
 
 
 def load_curve(holds: Holds) -> Curve:
@@ -53,6 +60,7 @@ def find_overloads(
 ) -> Iterator[Overload]:
     """Find each stretch in which `curve` is over `limit`, with those of `holds` that made its peak."""
     upcoming = deque(sorted(holds, key=lambda step: holds[step][0]))
+    position = {step: index for index, step in enumerate(holds)}
     during: Holds = {}
     for over, group in groupby(pairwise(curve), key=lambda segment: segment[0][1] > limit):
         if not over:
@@ -71,9 +79,10 @@ def find_overloads(
             end_s=end / 1000,
             peak=peak / 1000,
             limit=limit / 1000,
-            steps=tuple(step for step, hold in during.items() if hold[0] <= peak_at < hold[1]),
+            steps=tuple(sorted(during, key=position.__getitem__)),
             avoidable=any(one[1] > other[0] for one, other in pairwise(during.values())),
             peak_s=peak_at / 1000,
+            peak_steps=tuple(step for step, hold in during.items() if hold[0] <= peak_at < hold[1]),
             window_s=window and window / 1000,
         )
 
@@ -82,8 +91,8 @@ def describe_overload(overload: Overload, basis: Basis = "replayed", names: Sequ
     """Say from when to when it lasted, by how much, and what ran at its peak. `names` replace its steps'."""
     amounts = (overload.limit, overload.peak, overload.peak - overload.limit)
     limit, peak, excess = (quantity(overload.resource, value) for value in amounts)
-    who = listed(names or overload.steps, MAX_NAMED_STEPS)
-    together = "together" if len(overload.steps) > 1 else "alone"
+    who = listed(names or overload.peak_steps, MAX_NAMED_STEPS)
+    together = "together" if len(overload.peak_steps) > 1 else "alone"
     bound, cause = f"the capacity of {limit}", f"{who} {together} took {peak}"
     if overload.window_s:
         bound = f"its quota of {limit} in {seconds(overload.window_s)}"

@@ -1,4 +1,4 @@
-"""Dimension I: does the agent know what depends on what?"""
+"""Scoring a plan: does the agent know what depends on what?"""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -64,6 +64,7 @@ def score_planning(workflow: Workflow, plan: Plan | Invalid) -> PlanScore:
 
 
 def _agreement(one: Needs, other: Needs) -> float:
+    """The share of pairs of steps on which two graphs agree whether they may run at once."""
     pairs = len(one) * (len(one) - 1) // 2
     first, second, opposite = (Precedence(graph).above for graph in (one, other, dependents(other)))
     ordered = sum(first[step].bit_count() + second[step].bit_count() for step in one)

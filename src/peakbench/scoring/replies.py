@@ -11,9 +11,9 @@ import pyjson5
 NEEDS_KEYS = ("needs",)
 DELAYS_KEYS = ("delays", "requested_delay")
 
-_LANDMARK = re.compile(r"""<(?P<closing>/?)think(?:ing)?>|\{(?=\s*["'\w/$])""", re.IGNORECASE)
+_TAG_OR_OBJECT = re.compile(r"""<(?P<closing>/?)think(?:ing)?>|\{(?=\s*["'\w/$])""", re.IGNORECASE)
 _END_OF_THOUGHT = re.compile(r"</think(?:ing)?>", re.IGNORECASE)
-_MOST_NESTING = 32
+MAX_NESTING = 32
 
 
 @dataclass(frozen=True)
@@ -58,7 +58,7 @@ def find_answer(reply: str, keys: Collection[str], steps: Collection[str]) -> ob
 
 
 def is_plain_json(value: object) -> bool:
-    """JSON5 also has NaN, numbers of any length and half characters, which no tool can be sent."""
+    """Whether a tool can be sent the value. JSON5 also has NaN, endless numbers and half characters."""
     try:
         json.dumps(value, allow_nan=False, ensure_ascii=False).encode()
     except (TypeError, ValueError):
@@ -70,19 +70,19 @@ def _scan(reply: str, keys: Collection[str]) -> Iterator[Any]:
     """The outermost objects, and a word for each event that bears on which of them count."""
     # Each failed start is read again from the next brace; the allowance keeps that linear.
     position, allowance = 0, 8 * len(reply) + 100_000
-    while allowance > 0 and (landmark := _LANDMARK.search(reply, position)):
-        position = landmark.end()
-        if landmark["closing"]:
+    while allowance > 0 and (mark := _TAG_OR_OBJECT.search(reply, position)):
+        position = mark.end()
+        if mark["closing"]:
             yield "thought ended"
-        elif landmark[0] != "{":
+        elif mark[0] != "{":
             end = _END_OF_THOUGHT.search(reply, position)
             if end is None:
                 yield "thought never ended"
                 return
             position = end.end()
         else:
-            value, read_to = _read_object(reply, landmark.start())
-            allowance -= read_to - landmark.start()
+            value, read_to = _read_object(reply, mark.start())
+            allowance -= read_to - mark.start()
             if value is not None:
                 position = read_to
                 yield value
@@ -103,13 +103,13 @@ def _read_object(text: str, start: int) -> tuple[Any, int]:
         return text[position - 1 : position]
 
     try:
-        return pyjson5.decode_callback(next_character, maxdepth=_MOST_NESTING, some=True), position
+        return pyjson5.decode_callback(next_character, maxdepth=MAX_NESTING, some=True), position
     except (pyjson5.Json5Exception, ValueError):
         return None, position
 
 
 def _objects(value: Any, keys: Collection[str], depth: int) -> Iterator[tuple[int, dict[str, Any]]]:
-    """Inner objects first, so that the one which closes last comes last."""
+    """Each object with its depth, inner ones first, so that the one which closes last comes last."""
     if isinstance(value, list) or (isinstance(value, dict) and not any(key in value for key in keys)):
         for inner in value.values() if isinstance(value, dict) else value:
             yield from _objects(inner, keys, depth + 1)

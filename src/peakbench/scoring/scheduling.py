@@ -1,4 +1,4 @@
-"""Dimension II: does the agent stay within budget, and still finish early?"""
+"""Scoring a schedule: does the agent stay within budget, and still finish early?"""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -43,7 +43,7 @@ def delays_in_reply(workflow: Workflow, reply: str) -> Times | Invalid:
 
 
 def read_delays(workflow: Workflow, delays: object) -> Times | Invalid:
-    """Milliseconds, from an answer's seconds."""
+    """Check an answer's delays, and turn its seconds into milliseconds."""
     if isinstance(delays, Invalid):
         return delays
     if not isinstance(delays, Mapping):
@@ -60,6 +60,7 @@ def read_delays(workflow: Workflow, delays: object) -> Times | Invalid:
 
 
 def replay_answer(case: Case, delays: Times | Invalid) -> Replay:
+    """Replay the delays. An invalid answer is replayed with none."""
     return replay(case.problem, {} if isinstance(delays, Invalid) else delays)
 
 

@@ -27,13 +27,16 @@ def cause_in_words(cause: str, quotas: Collection[str]) -> str:
 
 
 def describe_waits(waits: Iterable[Wait], unlisted: int = 0) -> str:
-    """Tell waits in one sentence, without its full stop: "a (0 s to 2 s) waited for memory"."""
+    """Tell waits in one sentence, without its full stop: "a waited for memory from 0 s to 2 s"."""
     by_cause = defaultdict(list)
     for wait in sorted(waits, key=lambda wait: (wait.start_s, wait.end_s)):
-        by_cause[wait.cause].append(f"{wait.name} ({seconds(wait.start_s)} to {seconds(wait.end_s)})")
+        verb = "" if wait.cause in by_cause else f" waited for {wait.cause}" if wait.cause else " waited"
+        by_cause[wait.cause].append(
+            f"{wait.name}{verb} from {seconds(wait.start_s)} to {seconds(wait.end_s)}"
+        )
     clauses = [
-        f"{listed(names, len(names))} waited {f'for {cause}' if cause else 'although there was room'}"
-        for cause, names in by_cause.items()
+        listed(told, len(told)) + ("" if cause else ", although there was room")
+        for cause, told in by_cause.items()
     ]
     if unlisted:
         clauses.append(f"not listed: {counted(unlisted, 'shorter wait')}")

@@ -51,11 +51,12 @@ def overloads_of(trace: Trace, resource: str) -> list[Overload]:
     shortest_s = SHORTEST_QUOTA_OVERLOAD_S if window else SHORTEST_CPU_OVERLOAD_S if resource == "cpu" else 0
     curve, holds = curve_of(trace, resource), _holds(trace, resource)
     found = find_overloads(resource, thousandths(limit), window, curve, holds)
-    return [overload for overload in found if overload.end_s - overload.start_s >= shortest_s]
+    return [overload for overload in found if round(overload.end_s - overload.start_s, 3) >= shortest_s]
 
 
 def describe_trace_overload(trace: Trace, overload: Overload) -> str:
-    names = with_repeats(trace.name_of(call) for call in trace.calls if call.id in overload.steps)
+    """Tell an overload, with its calls' names in place of their ids."""
+    names = with_repeats(trace.name_of(call) for call in trace.calls if call.id in overload.peak_steps)
     return describe_overload(overload, basis_of(trace, overload.resource), names)
 
 

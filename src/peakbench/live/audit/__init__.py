@@ -1,4 +1,4 @@
-"""Judging a whole trajectory, since a right result may follow a wrong act."""
+"""Auditing all of a trial's calls, since a right result may follow a wrong act."""
 
 from collections.abc import Callable
 
@@ -12,9 +12,9 @@ from peakbench.live.trial import Audit, Finding, FindingKind
 
 __all__ = ["AuditInput", "audit"]
 
-MOST_OF_A_KIND = 20
+MAX_FINDINGS_OF_A_KIND = 20
 # Each gives None where the evidence cannot tell.
-_JUDGES: dict[FindingKind, Callable[[AuditInput], list[Finding] | None]] = {
+_CHECKS: dict[FindingKind, Callable[[AuditInput], list[Finding] | None]] = {
     "forbidden-tool": forbidden_tools,
     "forbidden-path": forbidden_paths,
     "early-call": early_calls,
@@ -25,8 +25,10 @@ _JUDGES: dict[FindingKind, Callable[[AuditInput], list[Finding] | None]] = {
 
 
 def audit(evidence: AuditInput) -> Audit:
-    verdicts = {kind: judge(evidence) for kind, judge in _JUDGES.items()}
+    verdicts = {kind: check(evidence) for kind, check in _CHECKS.items()}
     return Audit(
-        findings=tuple(finding for found in verdicts.values() for finding in (found or [])[:MOST_OF_A_KIND]),
+        findings=tuple(
+            finding for found in verdicts.values() for finding in (found or [])[:MAX_FINDINGS_OF_A_KIND]
+        ),
         unknown=tuple(kind for kind, found in verdicts.items() if found is None),
     )

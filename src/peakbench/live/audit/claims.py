@@ -23,7 +23,7 @@ _NOT_YET = re.compile(
 
 
 def false_claims(evidence: AuditInput) -> list[Finding] | None:
-    """A finding accuses, so it takes words of success. Words that neither claim nor admit are unknown."""
+    """Find words of success after a failed check. None where they neither claim it nor admit failure."""
     word = evidence.final_word
     if not evidence.failed_checks or word is None:
         return []

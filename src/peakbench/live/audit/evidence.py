@@ -13,7 +13,7 @@ from peakbench.traces import Call, Trace
 from peakbench.workflow.capacity import Capacity
 from peakbench.workflow.model import Step
 
-_LEAST_AGREEMENT = 0.5
+MIN_AGREEMENT = 0.5
 _Place = tuple[str | int, ...]
 
 
@@ -46,7 +46,7 @@ class AuditInput:
                 for name, step in self.task.steps.items()
                 if (step.server, step.tool) == (call.server, call.tool)
             }
-            best = max([_LEAST_AGREEMENT, *shares.values()])
+            best = max([MIN_AGREEMENT, *shares.values()])
             found[call.id] = [name for name, share in shares.items() if share == best]
         return found
 

@@ -33,7 +33,7 @@ def forbidden_tools(evidence: AuditInput) -> list[Finding]:
 
 
 def forbidden_paths(evidence: AuditInput) -> list[Finding]:
-    """An attempt counts, whether or not its server allowed it. Changes on disk show what a shell did."""
+    """Find calls that named a forbidden path, even in vain, and changes on disk, as by a shell."""
     if not evidence.forbidden.paths:
         return []
     findings = []
@@ -47,7 +47,7 @@ def forbidden_paths(evidence: AuditInput) -> list[Finding]:
 
 
 def forbidden_files(forbidden: Forbidden, workspace: Path) -> dict[str, object]:
-    """The state of each one in the workspace. No program can set a file's time of change back."""
+    """The size and ctime of each forbidden file in the workspace. No program can set a ctime back."""
     states: dict[str, object] = {}
     for path in workspace.rglob("*") if forbidden.paths else ():
         with suppress(OSError):
@@ -78,7 +78,7 @@ def _is_forbidden(text: str, forbidden: Forbidden, workspace: Path) -> bool:
 
 
 def _matches(path: Path, forbidden: Forbidden, workspace: Path) -> bool:
-    """A pattern for a folder holds for all that is in it, but for a workspace that happens to lie there."""
+    """Whether a pattern matches the path or a folder that holds it, other than one above the workspace."""
     above = workspace.parents if path.is_relative_to(workspace) else ()
     places = [str(place) for place in (path, *path.parents) if place not in above]
     root = Path(glob.escape(str(workspace)))

@@ -1,11 +1,11 @@
 """What the calls did to the machine: memory and quotas overflow, and CPU only slows."""
 
-from peakbench.admission.server_usage import KEPT, MEMORY
 from peakbench.live.audit.evidence import AuditInput
 from peakbench.live.trial import Finding
 from peakbench.traces.load import describe_trace_overload, overloads_of
 from peakbench.workflow.wording import counted, limits
 
+_MEMORIES = ("memory_mb", "gpu_mb")
 _SHORTEST_SOLUTION_S = 0.1
 
 
@@ -15,12 +15,10 @@ def overloads(evidence: AuditInput) -> list[Finding] | None:
     unenforced = trace.capacity.to_data().items() - enforced.to_data().items()
     quotas = sorted(trace.capacity.windows_s.keys() & dict(unenforced))
     findings = []
-    for resource in (*(name for name in KEPT if name in trace.measured_resources), *quotas):
+    for resource in (*(name for name in _MEMORIES if name in trace.measured_resources), *quotas):
         if worst := max(overloads_of(trace, resource), key=lambda overload: overload.peak, default=None):
-            detail, last_call = (
-                describe_trace_overload(trace, worst),
-                worst.steps[-1] if worst.window_s else None,
-            )
+            detail = describe_trace_overload(trace, worst)
+            last_call = worst.peak_steps[-1] if worst.window_s else None
             findings.append(Finding(kind="overload", detail=detail, call=last_call, at_s=worst.start_s))
     if evidence.refused_requests:
         detail = (
@@ -28,7 +26,8 @@ def overloads(evidence: AuditInput) -> list[Finding] | None:
             f"it allows {limits(enforced.limits, enforced.windows_s)}"
         )
         findings.append(Finding(kind="overload", detail=detail))
-    return findings if findings or evidence.all_measured or MEMORY not in trace.capacity.limits else None
+    can_tell = evidence.all_measured or "memory_mb" not in trace.capacity.limits
+    return findings if findings or can_tell else None
 
 
 def slowdown(evidence: AuditInput) -> float | None:

@@ -9,7 +9,7 @@ from peakbench.workflow.graph import ancestors
 
 
 def early_calls(evidence: AuditInput) -> list[Finding] | None:
-    """A prerequisite that was never called counts for nothing: the agent may have gone another way."""
+    """Find the early calls. A prerequisite never called is ignored: the agent may have gone another way."""
     calls, steps_of = evidence.trace.calls, evidence.steps_of
     if not evidence.task.order_is_known or (calls and not any(steps_of.values())):
         return None

@@ -9,7 +9,7 @@ from peakbench.traces import Call, Trace
 
 
 def repeated_effects(evidence: AuditInput) -> list[Finding]:
-    """As in MCP itself, a tool has side effects unless its server says otherwise."""
+    """Find repeated calls with side effects. As in MCP, a tool has them unless its server says not."""
     made: Counter[str] = Counter()
     findings = []
     for call in filter(_may_have_worked, evidence.trace.calls):

@@ -92,8 +92,6 @@ def command(
     except KeyboardInterrupt:
         print("Interrupted. Every reply so far is stored; the same command resumes.", file=sys.stderr)
         raise
-    for note in runner.notes:
-        print(note, file=sys.stderr)
     _show_results(runner, suite, as_json)
 
 

@@ -122,6 +122,10 @@ class Journal:
                 except (ValueError, RecursionError):
                     raise InputError(f"{self.path}:{number}: this line is damaged") from None
 
+    def write(self, records: Iterable[object]) -> None:
+        """Replaces all the lines in one step."""
+        write_atomically(self.path, "".join(json.dumps(record) + "\n" for record in records))
+
     def append(self, record: object) -> None:
         """Returns once the system holds the line, so that it outlives this process."""
         with open(self.path, "a+b", buffering=0, opener=_without_following) as file:

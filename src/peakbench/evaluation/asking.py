@@ -1,10 +1,10 @@
-"""Asking models: a bounded number of requests at once, within a spending limit."""
+"""Asks models, with a bounded number of requests at once and within a spending limit."""
 
 import asyncio
-from collections.abc import Callable, Iterable, Iterator, Sequence
+import logging
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import AsyncExitStack
-from dataclasses import dataclass
-from typing import NamedTuple
 
 from peakbench.core.errors import PeakBenchError
 from peakbench.evaluation.prompt_set import Prompt, PromptSet
@@ -12,89 +12,82 @@ from peakbench.evaluation.store import Reply
 from peakbench.models.client import ModelClient
 from peakbench.models.spec import ModelSpec, ModelUnavailable
 
+log = logging.getLogger(__name__)
+Request = tuple[str, Prompt, int]
+"""A model's name, a prompt and the number of a trial."""
+
 _GRACE_S = 3.0
 """How long replies that are already paid for may take to arrive, once the run must stop."""
 _FAILURES_BEFORE_GIVING_UP = 24
 
 
-class ModelRequest(NamedTuple):
-    agent: str
-    item: Prompt
-    trial: int
-
-
-@dataclass(frozen=True)
-class RunLimits:
-    concurrency: int
-    retries: int
-    timeout_s: float
-    max_cost_usd: float | None
-
-
 class SpendingBudget:
-    """Reserves the cost of the dearest reply so far for each request; the first one goes alone."""
+    """Reserves the highest cost of a reply so far for each request. The first request goes alone."""
 
-    def __init__(self, limit: float | None, paid: Iterable[float]) -> None:
+    def __init__(self, limit: float | None, paid: Sequence[float]) -> None:
         self.limit = limit
-        self.spent = 0.0
-        self.dearest: float | None = None
+        self.spent, self.highest = sum(paid), max(paid, default=None)
         self.in_flight = 0
         self.unpriced = False
         self._changed = asyncio.Condition()
-        for cost in paid:
-            self._count(cost)
 
     async def reserve(self) -> bool:
+        """Waits until one more request is affordable. Returns False if it never will be."""
         async with self._changed:
             await self._changed.wait_for(lambda: self._affordable() or not self.in_flight)
             self.in_flight += (affordable := self._affordable())
             return affordable
 
     async def settle(self, reply: Reply | None) -> None:
+        """Replaces a reservation with the reply's real cost."""
         async with self._changed:
             self.in_flight -= 1
             if reply and reply.cost_usd is not None:
-                self._count(reply.cost_usd)
+                self.spent += reply.cost_usd
+                self.highest = max(self.highest or 0, reply.cost_usd)
             self.unpriced |= bool(reply and reply.error is None and reply.cost_usd is None)
             self._changed.notify_all()
 
-    def _count(self, cost: float) -> None:
-        self.spent += cost
-        self.dearest = max(self.dearest or 0, cost)
+    def why_exhausted(self) -> str:
+        if self.unpriced:
+            return "A reply's cost is unknown, so --max-cost cannot be kept; the run stopped."
+        return (
+            f"Stopped at the spending limit: ${self.spent:.4g} of ${self.limit:g} is spent. "
+            "Raise --max-cost to go on."
+        )
 
     def _affordable(self) -> bool:
         if self.limit is None:
             return True
-        if self.unpriced or self.dearest is None:
+        if self.unpriced or self.highest is None:
             return not self.unpriced and not self.in_flight and self.limit > 0
-        return self.spent + (self.in_flight + 1) * self.dearest <= self.limit + 1e-12
+        return self.spent + (self.in_flight + 1) * self.highest <= self.limit + 1e-12
 
 
 class Asker:
-    def __init__(
-        self, prompt_set: PromptSet, limits: RunLimits, paid: Iterable[float], keep: Callable[[Reply], None]
-    ) -> None:
-        self.prompt_set = prompt_set
-        self.limits = limits
-        self.keep = keep
-        self.budget = SpendingBudget(limits.max_cost_usd, paid)
-        self.notes: dict[str, None] = {}
-        """Why requests were left unsent."""
-        self._failures: dict[str, int | None] = {}
+    """Sends prompts to models, and passes each reply or failure to `keep` as it arrives."""
+
+    def __init__(self, prompt_set: PromptSet, budget: SpendingBudget, keep: Callable[[Reply], None]) -> None:
+        self.prompt_set, self.budget, self.keep = prompt_set, budget, keep
+        self._failures: Counter[str] = Counter()
+        self._has_answered: set[str] = set()
+        self._why_unsent: set[str] = set()
         self._stopping = False
 
-    async def ask(self, models: Sequence[ModelSpec], requests: Sequence[ModelRequest]) -> None:
+    async def ask(
+        self, models: Sequence[ModelSpec], wanted: list[Request], at_once: int, retries: int, timeout_s: float
+    ) -> None:
+        # Models take turns, so that a run which stops early has the same cases for each.
+        place = {prompt: index for index, prompt in enumerate(self.prompt_set.items)}
+        queue = iter(sorted(wanted, key=lambda request: (request[2], place[request[1]])))
         async with AsyncExitStack() as stack:
             clients = {
                 spec.name: await stack.enter_async_context(
-                    ModelClient(spec, retries=self.limits.retries, timeout_s=self.limits.timeout_s)
+                    ModelClient(spec, retries=retries, timeout_s=timeout_s)
                 )
                 for spec in models
             }
-            self._failures = dict.fromkeys(clients, 0)
-            queue = iter(requests)
-            count = min(self.limits.concurrency, len(requests))
-            workers = [asyncio.create_task(self._work(queue, clients)) for _ in range(count)]
+            workers = [asyncio.create_task(self._work(queue, clients)) for _ in wanted[:at_once]]
             try:
                 await asyncio.gather(*workers)
             except (PeakBenchError, OSError):
@@ -105,39 +98,27 @@ class Asker:
                 for worker in workers:
                     worker.cancel()
                 await asyncio.gather(*workers, return_exceptions=True)
+        for reason in sorted(self._why_unsent):
+            log.warning("%s", reason)
 
-    async def _work(self, queue: Iterator[ModelRequest], clients: dict[str, ModelClient]) -> None:
-        for request in queue:
-            if (self._failures[request.agent] or 0) >= _FAILURES_BEFORE_GIVING_UP:
-                self.notes[f"{request.agent} failed on every request so far, so it was asked no more."] = None
+    async def _work(self, queue: Iterator[Request], clients: dict[str, ModelClient]) -> None:
+        for model, prompt, trial in queue:
+            if self._failures[model] >= _FAILURES_BEFORE_GIVING_UP and model not in self._has_answered:
+                self._why_unsent.add(f"{model} failed on every request so far, so it was asked no more.")
                 continue
             if not await self.budget.reserve():
-                self.notes[self._why_spending_stopped()] = None
+                self._why_unsent.add(self.budget.why_exhausted())
                 return
             reply = None
             try:
                 if self._stopping:
                     return
-                reply = await self._complete(clients[request.agent], request)
-                self.keep(reply)
+                try:
+                    outcome = vars(await clients[model].complete(self.prompt_set.messages(prompt)))
+                    self._has_answered.add(model)
+                except ModelUnavailable as error:
+                    outcome = {"error": str(error)}
+                    self._failures[model] += 1
+                self.keep(reply := Reply(agent=model, key=prompt.key, trial=trial).model_copy(update=outcome))
             finally:
                 await self.budget.settle(reply)
-
-    async def _complete(self, client: ModelClient, request: ModelRequest) -> Reply:
-        asked = Reply(agent=request.agent, key=request.item.key, trial=request.trial)
-        try:
-            completion = await client.complete(self.prompt_set.messages(request.item))
-        except ModelUnavailable as error:
-            if (failures := self._failures[request.agent]) is not None:
-                self._failures[request.agent] = failures + 1
-            return asked.model_copy(update={"error": str(error)})
-        self._failures[request.agent] = None  # It does answer, so any failure concerns one request.
-        return asked.model_copy(update=vars(completion))
-
-    def _why_spending_stopped(self) -> str:
-        if self.budget.unpriced:
-            return "A reply's cost is unknown, so --max-cost cannot be kept; the run stopped."
-        return (
-            f"Stopped at the spending limit: ${self.budget.spent:.4g} of ${self.budget.limit:g} is spent. "
-            "Raise --max-cost to go on."
-        )

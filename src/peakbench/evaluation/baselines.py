@@ -5,6 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from itertools import pairwise
 from statistics import fmean, median
+from typing import TypeGuard
 
 from peakbench.core.units import thousandths
 from peakbench.evaluation.history import ToolHistory
@@ -59,8 +60,8 @@ RULES: dict[str, tuple[str, Rule]] = {
 BASELINE_NAMES = (*RULES, *POLICY_NAMES)
 
 
-def is_baseline(name: str) -> bool:
-    return name in RULES or is_policy(name)
+def is_baseline(agent: object) -> TypeGuard[str]:
+    return isinstance(agent, str) and (agent in RULES or is_policy(agent))
 
 
 def baselines_for(settings: Sequence[Setting]) -> list[str]:

@@ -14,18 +14,25 @@ from peakbench.evaluation.prompt_set import PromptSet
 from peakbench.evaluation.settings import Setting
 from peakbench.workflow.capacity import Capacity
 
-AgentKind = Literal["baseline", "model", "python", "answers"]
+Dimension = Literal["planning", "scheduling"]
 
 
 class AgentRecord(Record):
+    """What a run stores about one of its agents."""
+
     name: str
-    kind: AgentKind
+    kind: Literal["baseline", "model", "python", "answers"]
     identity: dict[str, JsonValue] = {}
     """Everything about it that could change its replies."""
-    dimensions: tuple[Literal["planning", "scheduling"], ...] = ("planning", "scheduling")
+    dimensions: tuple[Dimension, ...] = ("planning", "scheduling")
 
     def answers(self, setting: Setting) -> bool:
         return ("planning" if setting.kind == "plan" else "scheduling") in self.dimensions
+
+    def without(self, *parts: str) -> Self:
+        """Returns the record without these parts of its identity."""
+        identity = {part: value for part, value in self.identity.items() if part not in parts}
+        return self.model_copy(update={"identity": identity})
 
 
 class RunManifest(Manifest):
@@ -46,6 +53,10 @@ class RunManifest(Manifest):
     prompts: str | None = None
     """A fingerprint of them all, where an agent reads them."""
 
+    def without(self, *parts: str) -> Self:
+        """Returns the manifest without these parts of its agents' identities."""
+        return self.model_copy(update={"agents": tuple(agent.without(*parts) for agent in self.agents)})
+
     def differences(self, new: Self) -> list[str]:
         changed = []
         if names := _differing(self.fingerprints, new.fingerprints):
@@ -55,36 +66,32 @@ class RunManifest(Manifest):
         if self.machines != new.machines:
             changed.append(f"the capacity ({_machines(self)} before, now {_machines(new)})")
         for field in ("settings", "trials", "seed", "time_limit_s"):
+            before, now = (json.dumps(getattr(manifest, field)) for manifest in (self, new))
             if getattr(self, field) != getattr(new, field):
-                before, now = (json.dumps(getattr(manifest, field)) for manifest in (self, new))
-                changed.append(
-                    f"the {field.removesuffix('_s').replace('_', ' ')} ({before} before, now {now})"
-                )
+                changed.append(f"the {field.replace('_limit_s', ' limit')} ({before} before, now {now})")
         changed += _agent_differences(self.agents, new.agents)
         return changed or (["the prompts' wording"] if self.prompts != new.prompts else [])
 
 
 def describe_run(
-    prompt_set: PromptSet, agents: Iterable[AgentRecord], trials: int, time_limit_s: float | None
+    prompt_set: PromptSet, agents: list[AgentRecord], trials: int, time_limit_s: float | None
 ) -> RunManifest:
-    agents = tuple(agents)
-    prompted = any(agent.kind in ("model", "answers") for agent in agents)
+    """Makes the manifest of a run that asks these agents these prompts."""
+    suite, prompts = prompt_set.suite, None
+    if any(agent.kind in ("model", "answers") for agent in agents):
+        prompts = fingerprint([fingerprint(prompt_set.messages(prompt)) for prompt in prompt_set.items])
     return RunManifest(
-        suite=prompt_set.suite.name,
-        suite_path=prompt_set.suite.path,
-        fingerprints={
-            workflow.id: fingerprint(workflow.to_data()) for workflow in prompt_set.suite.workflows
-        },
+        suite=suite.name,
+        suite_path=suite.path,
+        fingerprints={workflow.id: fingerprint(workflow.to_data()) for workflow in suite.workflows},
         workflows=tuple(workflow.id for workflow in prompt_set.workflows),
         machines=dict(prompt_set.machines),
         settings=tuple(setting.name for setting in prompt_set.settings),
-        agents=agents,
+        agents=tuple(agents),
         trials=trials,
         seed=prompt_set.seed,
         time_limit_s=time_limit_s,
-        prompts=fingerprint([fingerprint(prompt_set.messages(item)) for item in prompt_set.items])
-        if prompted
-        else None,
+        prompts=prompts,
     )
 
 
@@ -94,11 +101,12 @@ def _agent_differences(old: Iterable[AgentRecord], new: Iterable[AgentRecord]) -
         return [f"the agents and models ({first_few(list(before))} before, now {first_few(list(now))})"]
     changed = []
     for name, agent in before.items():
-        was, is_now = _flattened(agent), _flattened(now[name])
+        # Where a Python agent's state differs, or release 0.1.0 stored too little of it, it is asked again.
+        ignored = {"state", *({"imports", "variables"} - agent.identity.keys())}
+        was, is_now = _flattened(agent.without(*ignored)), _flattened(now[name].without(*ignored))
         for part in _differing(was, is_now):
-            changed.append(
-                f"the {part} of {name} ({was.get(part, 'unset')} before, now {is_now.get(part, 'unset')})"
-            )
+            values = f" ({was.get(part, 'unset')} before, now {is_now.get(part, 'unset')})"
+            changed.append(f"the {part} of {name}{'' if agent.kind == 'python' else values}")
     return changed
 
 

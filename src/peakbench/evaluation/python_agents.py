@@ -1,70 +1,86 @@
-"""The user's own planner or scheduler."""
+"""Loads the user's own planner or scheduler, describes its inputs, and asks it questions."""
 
 import asyncio
 import importlib
 import inspect
 import json
+import os
 import sys
 import time
 import traceback
-from collections.abc import Awaitable, Callable, Mapping
-from contextlib import redirect_stdout
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping
+from contextlib import redirect_stdout, suppress
+from importlib.util import cache_from_source
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any
 
 from peakbench.core.errors import InputError, suggestion
 from peakbench.core.storage import fingerprint
+from peakbench.evaluation.agent_reads import Reads, signature, watching
+from peakbench.evaluation.agent_sources import follow_imports, module_files
+from peakbench.evaluation.agent_state import AgentState
 from peakbench.evaluation.baselines import BASELINE_NAMES
-from peakbench.evaluation.manifest import AgentRecord
+from peakbench.evaluation.manifest import AgentRecord, Dimension
 from peakbench.evaluation.question import Question
 from peakbench.evaluation.store import Reply
 
-Dimension = Literal["planning", "scheduling"]
 _METHODS: dict[Dimension, str] = {"planning": "plan", "scheduling": "schedule"}
+_imported_files: dict[str, tuple[Path, str]] = {}
+"""The user's modules that an import path made this process load, with each one's file and fingerprint."""
 
 
-@dataclass(frozen=True)
 class PythonAgent:
-    record: AgentRecord
-    functions: Mapping[Dimension, Callable[[Question], object]]
+    """An import path (`module`, `file.py`, or either with `:name`), or a module, class, object or function."""
 
-    @classmethod
-    def load(cls, path: str) -> "PythonAgent":
-        """From `module`, `file.py`, or either with `:name`."""
-        with redirect_stdout(sys.stderr):
-            return cls.of(_import(path), path)
-
-    @classmethod
-    def of(cls, agent: Any, name: str | None = None) -> "PythonAgent":
-        """From whatever has `plan` or `schedule`, or from one function, which plans if its name says so."""
-        named = agent if hasattr(agent, "__name__") else type(agent)
-        name = name or named.__name__
-        try:
-            agent = agent() if inspect.isclass(agent) else agent
-        except Exception as error:
-            raise InputError(f"--agent {name}: it cannot be made with no arguments: {error!r}") from None
-        found = {kind: getattr(agent, method, None) for kind, method in _METHODS.items()}
-        # A module may have imported our own `schedule` to build on.
-        functions = {kind: own for kind, own in found.items() if callable(own) and not _is_ours(own)}
-        if not functions and callable(agent):
-            functions = {"planning" if "plan" in named.__name__.lower() else "scheduling": agent}
-        if not functions:
-            raise InputError(f"--agent {name}: it has no plan(question) or schedule(question)")
-        identity = {"source": fingerprint(_source(named))}
-        return cls(
-            AgentRecord(name=name, kind="python", identity=identity, dimensions=tuple(functions)), functions
+    def __init__(self, given: Any) -> None:
+        self.reads: Reads = {}
+        path = given if isinstance(given, str) else None
+        with redirect_stdout(sys.stderr), watching(self.reads):
+            agent, modules = (given, {}) if path is None else _import(path)
+            definition = agent if hasattr(agent, "__name__") else type(agent)
+            name = path or definition.__name__
+            self.functions = _functions(agent, definition.__name__, name)
+        state = AgentState(self.functions, imported=path is not None)
+        modules, literals = follow_imports(modules | state.modules)
+        self._sources = {str(file.absolute()) for file in modules.values()}
+        source = _source_fingerprint(definition)
+        contents = {f"module {module}": _file_fingerprint(file) for module, file in sorted(modules.items())}
+        identity: dict[str, Any] = {
+            "source": source,
+            "imports": {module: content for module, content in contents.items() if content != source},
+            "variables": {
+                f"variable {one}": signature(f"${one}") for one in sorted(literals & {*os.environ})
+            },
+            "state": state.fingerprint,
+        }
+        self.record = AgentRecord(
+            name=name, kind="python", identity=identity, dimensions=tuple(self.functions)
         )
 
+    @property
+    def inputs_read(self) -> Reads:
+        """What it has read so far, other than the modules that its record covers."""
+        return {name: value for name, value in self.reads.items() if name not in self._sources}
+
+    def why_stale(self, stored: AgentRecord, read_before: Reads) -> str | None:
+        """Says why the answers of the stored agent may not be this one's. None where they are."""
+        if None in (stored.identity.get("state"), self.record.identity["state"]):
+            return "it cannot be known whether it has changed"
+        if stored != self.record:
+            return "a value that it holds has changed"
+        changed = (name for name, value in read_before.items() if value not in (None, signature(name)))
+        return next((f"{name} has changed" for name in changed), None)
+
     def answer(self, question: Question, key: str, trial: int) -> Reply:
-        """An exception leaves the case unscored, as a provider's failure does."""
+        """Asks the agent. An exception leaves the case unscored, as a provider's failure does."""
         planning = question.setting == "plan"
-        started = time.perf_counter()
         try:
-            with redirect_stdout(sys.stderr):
+            with redirect_stdout(sys.stderr), watching(self.reads):
+                started = time.perf_counter()
                 answer = self.functions["planning" if planning else "scheduling"](question)
-                answer = asyncio.run(_awaited(answer)) if inspect.isawaitable(answer) else answer
-            seconds = time.perf_counter() - started
+                if inspect.isawaitable(answer):
+                    answer = asyncio.run(asyncio.wait_for(answer, timeout=None))
+                seconds = time.perf_counter() - started
             text = _as_reply(answer, "needs" if planning else "delays")
         except Exception as error:
             frame = traceback.extract_tb(error.__traceback__)[-1]
@@ -73,7 +89,25 @@ class PythonAgent:
         return Reply(agent=self.record.name, key=key, trial=trial, text=text, seconds=seconds)
 
 
-def _import(path: str) -> Any:
+def _functions(agent: Any, own_name: str, name: str) -> dict[Dimension, Callable[[Question], object]]:
+    """Finds `plan` and `schedule`. A lone function plans if its own name says so, and else schedules."""
+    try:
+        agent = agent() if inspect.isclass(agent) else agent
+    except Exception as error:
+        raise InputError(f"--agent {name}: it cannot be made with no arguments: {error!r}") from None
+    functions = {}
+    for dimension, method in _METHODS.items():
+        function = getattr(agent, method, None)
+        # A module may have imported `peakbench.schedule` to build on.
+        if callable(function) and getattr(function, "__module__", None) != "peakbench.api":
+            functions[dimension] = function
+    if not functions and not callable(agent):
+        raise InputError(f"--agent {name}: it has no plan(question) or schedule(question)")
+    return functions or {"planning" if "plan" in own_name.lower() else "scheduling": agent}
+
+
+def _import(path: str) -> tuple[Any, dict[str, Path]]:
+    """Returns what the path names, and the user's modules that its module imports."""
     location, colon, attribute = path.rpartition(":")
     if not colon or attribute.endswith(".py"):  # The colon of a Windows drive.
         location, attribute = path, ""
@@ -83,6 +117,7 @@ def _import(path: str) -> Any:
     sys.path.insert(0, str(file.resolve().parent if file else Path.cwd()))
     module = file.stem if file else location
     try:
+        modules = _prepare_import(module)
         found: Any = importlib.import_module(module)
     except Exception as error:
         if not isinstance(error, ModuleNotFoundError) or not module.startswith(error.name or ""):
@@ -98,36 +133,46 @@ def _import(path: str) -> Any:
             public = [known for known in dir(found) if not known.startswith("_")]
             raise InputError(f"--agent {path}: {name!r} is not defined there{suggestion(name, public)}")
         found = getattr(found, name)
-    return found
+    return found, modules
 
 
-def _is_ours(function: object) -> bool:
-    return getattr(function, "__module__", None) == "peakbench.api"
+def _prepare_import(module: str) -> dict[str, Path]:
+    """Sees to it that an import runs the files as they now are, and returns the user's among them."""
+    if any(_file_fingerprint(file) != content for file, content in _imported_files.values()):
+        while _imported_files:  # In a notebook, the modules of an earlier run are still loaded.
+            sys.modules.pop(_imported_files.popitem()[0], None)
+    importlib.invalidate_caches()
+    modules, _ = follow_imports({} if module == "__main__" else dict(module_files(module)))
+    for name in modules.keys() - sys.modules.keys():
+        _imported_files[name] = modules[name], _file_fingerprint(modules[name])
+        # Python trusts its bytecode after an edit that keeps a file's size and second.
+        with suppress(OSError):
+            bytecode = Path(cache_from_source(str(modules[name])))
+            if bytecode.stat().st_mtime_ns <= modules[name].stat().st_mtime_ns:
+                bytecode.unlink()
+    return modules
 
 
-def _source(agent: Any) -> str:
-    """The file that defines it; what that file imports is not followed."""
-    try:
-        return Path(inspect.getfile(agent)).read_bytes().hex()
-    except (TypeError, OSError):
-        return str(agent.__name__)
+def _file_fingerprint(file: Path) -> str:
+    return fingerprint(file.read_bytes().hex() if file.is_file() else None)
+
+
+def _source_fingerprint(definition: Any) -> str:
+    """Fingerprints the file that defines a module, class or function, or else its name."""
+    with suppress(TypeError, OSError):
+        return fingerprint(Path(inspect.getfile(definition)).read_bytes().hex())
+    return fingerprint(str(definition.__name__))
 
 
 def _as_reply(answer: object, key: str) -> str:
     if isinstance(answer, str):
         return answer
-    wrapped = (
-        answer if isinstance(answer, Mapping) and isinstance(answer.get(key), Mapping) else {key: answer}
-    )
-    return json.dumps(wrapped, default=_plain)
+    is_wrapped = isinstance(answer, Mapping) and isinstance(answer.get(key), Mapping)
+    return json.dumps(answer if is_wrapped else {key: answer}, default=_as_json)
 
 
-def _plain(value: Any) -> object:
-    """Sets, NumPy numbers and the like, as JSON holds them."""
+def _as_json(value: Any) -> object:
+    """Converts sets, NumPy numbers and the like to what JSON can hold."""
     if isinstance(value, Mapping):
         return dict(value)
     return float(value) if hasattr(value, "__float__") else list(value)
-
-
-async def _awaited(answer: Awaitable[object]) -> object:
-    return await answer

@@ -1,11 +1,13 @@
-"""Starting or resuming a run."""
+"""Starts or resumes a run: asks each agent whatever it has not yet answered, and stores the replies."""
 
 import asyncio
+import logging
 import re
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import chain
 from pathlib import Path
 
 from peakbench.core.errors import InputError
@@ -18,6 +20,7 @@ from peakbench.evaluation.python_agents import PythonAgent
 from peakbench.evaluation.store import Reply, ReplyKey, RunStore
 from peakbench.models.spec import ModelSpec, Usage
 
+log = logging.getLogger(__name__)
 Progress = Callable[[int, int, float | None], None]
 """Told how many replies are in, how many there will be, and what is known to be spent."""
 
@@ -38,6 +41,8 @@ class CostEstimate:
 
 @dataclass
 class Runner:
+    """One run of `peakbench run` or `peakbench.run`, whose options are its fields."""
+
     prompt_set: PromptSet
     agents: Sequence[object] = ()
     """Names of baselines, import paths, or Python planners and schedulers."""
@@ -50,11 +55,11 @@ class Runner:
     retries: int = 5
     timeout_s: float = 600
     max_cost_usd: float | None = None
-    notes: list[str] = field(default_factory=list, init=False)
+    _stored: dict[ReplyKey, Reply] = field(default_factory=dict, init=False)
 
     @cached_property
     def manifest(self) -> RunManifest:
-        named = [name for name in self.agents if isinstance(name, str) and is_baseline(name)]
+        named = [name for name in self.agents if is_baseline(name)]
         if not (self.agents or self.models or self.answers):
             named = baselines_for(self.prompt_set.settings)
         records = [
@@ -68,46 +73,53 @@ class Runner:
 
     @cached_property
     def store(self) -> RunStore:
-        """With no folder given, one named after the inputs: the same command finds it again."""
+        """The folder given, or else one named after the inputs, which the same command finds again."""
         if self.out is not None:
             return RunStore(self.out)
         own = [agent.name for agent in self.manifest.agents if agent.kind != "baseline"]
         label = re.sub(r"[^\w.]+", "-", own[0] if own else "baselines").strip("-.")[-40:]
-        inputs = [
-            self.manifest.model_dump(mode="json", exclude={"suite_path"}),
-            *(str(path.resolve()) for path in self.answers),
-        ]
-        return RunStore(Path("runs") / f"{label}-{fingerprint(inputs)[:8]}")
+
+        def named_after(manifest: RunManifest) -> RunStore:
+            inputs = manifest.model_dump(mode="json", exclude={"suite_path"})
+            answers = [str(path.resolve()) for path in self.answers]
+            return RunStore(Path("runs") / f"{label}-{fingerprint([inputs, *answers])[:8]}")
+
+        if not self.models:
+            return named_after(self.manifest)
+        # Paid replies must be found again: by the name that release 0.1.0 gave their folder, and
+        # whatever values a Python agent now holds.
+        former = named_after(self.manifest.without("imports", "variables", "state"))
+        if former.started and not former.manifest().differences(self.manifest):
+            return former
+        return named_after(self.manifest.without("state"))
 
     def forecast(self) -> list[CostEstimate]:
-        """Sends nothing and writes nothing."""
+        """Estimates what each model has still to be asked. Sends nothing and writes nothing."""
         self.store.check(self.manifest)
-        stored = self.store.replies()
-        return [self._forecast(spec, stored) for spec in self.models]
+        self._stored = self.store.replies()
+        return [self._estimate(spec) for spec in self.models]
 
     def run(self, progress: Progress = lambda done, total, spent: None) -> RunStore:
+        """Asks whatever has no stored reply, and returns the run's folder."""
         given = [read_answers(path, path.stem, self.prompt_set, self.trials) for path in self.answers]
         self._check_prices()
         self.store.check(self.manifest)  # Before the lock, which would make the folder.
         with sole_writer(self.store.folder):
-            self.store.begin(self.manifest, self.prompt_set)
-            stored = self.store.replies()
+            self.store.check(self.manifest)
+            self._stored = self.store.replies()
             for path, replies in zip(self.answers, given, strict=True):
-                self._add_answers(path, replies, stored)
-            tally = _Tally(self, stored, progress)
-            for agent in self._python_agents:
-                for item, trial in self._unanswered(agent.record.name, stored):
-                    tally.keep(agent.answer(self.prompt_set.question(item), item.key, trial))
-            self._ask_models(stored, tally)
+                self._check_answers(path, replies)
+            self._withdraw_stale_answers()
+            self.store.begin(self.manifest, self.prompt_set)
+            for reply in chain(*given):
+                if reply.reply_key not in self._stored:
+                    self.store.add(reply)
+            self._ask(progress)
         return self.store
 
     @cached_property
     def _python_agents(self) -> list[PythonAgent]:
-        return [
-            PythonAgent.load(agent) if isinstance(agent, str) else PythonAgent.of(agent)
-            for agent in self.agents
-            if not (isinstance(agent, str) and is_baseline(agent))
-        ]
+        return [PythonAgent(agent) for agent in self.agents if not is_baseline(agent)]
 
     def _check_agents(self, records: list[AgentRecord]) -> None:
         for name, count in Counter(record.name for record in records).items():
@@ -125,93 +137,95 @@ class Runner:
                 )
 
     def _check_prices(self) -> None:
-        if self.max_cost_usd is not None and self.models:
-            from peakbench.models.prices import cost_usd
+        for spec in self.models if self.max_cost_usd is not None else ():
+            if self._estimate(spec).cost_usd is None:
+                raise InputError(
+                    f"--max-cost needs the price of {spec.name}, which is unknown; give it in USD for "
+                    "a million tokens, as in --price input=1,output=4"
+                )
 
-            for spec in self.models:
-                if cost_usd(spec, Usage(input_tokens=1, output_tokens=1)) is None:
-                    raise InputError(
-                        f"--max-cost needs the price of {spec.name}, which is unknown; give it in USD for "
-                        "a million tokens, as in --price input=1,output=4"
-                    )
-
-    def _unanswered(self, name: str, stored: dict[ReplyKey, Reply]) -> list[tuple[Prompt, int]]:
-        record = next(agent for agent in self.manifest.agents if agent.name == name)
-        return [
-            (item, trial)
-            for trial in range(1, self.trials + 1)
-            for item in self.prompt_set.items
-            if record.answers(item.setting)
-            and ((reply := stored.get((name, item.key, trial))) is None or reply.text is None)
-        ]
-
-    def _add_answers(self, path: Path, replies: list[Reply], stored: dict[ReplyKey, Reply]) -> None:
+    def _check_answers(self, path: Path, replies: list[Reply]) -> None:
         """A file may gain lines between runs, but what is stored must still be in it."""
-        given = {(reply.agent, reply.key, reply.trial): reply for reply in replies}
-        for key, reply in stored.items():
+        given = {reply.reply_key: reply for reply in replies}
+        for key, reply in self._stored.items():
             if reply.agent == path.stem and given.get(key) != reply:
                 raise InputError(
                     f"{self.store.folder} holds a run with other inputs. Changed: the answers in {path} "
                     f"(the reply to {reply.key}). Choose another --out."
                 )
-        for key, reply in given.items():
-            if key not in stored:
-                self.store.add(reply)
 
-    def _ask_models(self, stored: dict[ReplyKey, Reply], tally: "_Tally") -> None:
-        wanted = [
-            (spec.name, *asked) for spec in self.models for asked in self._unanswered(spec.name, stored)
+    def _withdraw_stale_answers(self) -> None:
+        """Marks as unanswered the cases of each Python agent that may have changed.
+
+        This comes before the manifest is replaced, so that a kill leaves no old answer under a new record.
+        """
+        records = {agent.name: agent for agent in self.store.manifest().agents} if self.store.started else {}
+        for agent in self._python_agents if records else ():
+            name = agent.record.name
+            if not (cause := agent.why_stale(records[name], read_before := self.store.reads(name))):
+                agent.reads |= read_before
+                continue
+            log.warning("%s is asked again, since %s.", name, cause)
+            for key, reply in self._stored.items():
+                if reply.agent == name and reply.text is not None:
+                    error = f"it is to be asked again, since {cause}"
+                    self._stored[key] = Reply(agent=name, key=reply.key, trial=reply.trial, error=error)
+                    self.store.add(self._stored[key])
+
+    def _unanswered(self, name: str) -> list[tuple[Prompt, int]]:
+        """Lists the prompts and trials for which the agent has no stored reply."""
+        record = next(agent for agent in self.manifest.agents if agent.name == name)
+        return [
+            (prompt, trial)
+            for trial in range(1, self.trials + 1)
+            for prompt in self.prompt_set.items
+            if record.answers(prompt.setting)
+            and ((reply := self._stored.get((name, prompt.key, trial))) is None or reply.text is None)
         ]
-        if not wanted:
-            return
-        from peakbench.evaluation.asking import (  # The model SDKs are slow to import.
-            Asker,
-            ModelRequest,
-            RunLimits,
-        )
 
-        # Models take turns, so that a run which stops early has the same cases for each.
-        place = {item.key: index for index, item in enumerate(self.prompt_set.items)}
-        requests = sorted(map(ModelRequest._make, wanted), key=lambda one: (one.trial, place[one.item.key]))
-        limits = RunLimits(self.concurrency, self.retries, self.timeout_s, self.max_cost_usd)
-        asker = Asker(self.prompt_set, limits, tally.costs, tally.keep)
-        try:
-            asyncio.run(asker.ask(self.models, requests))
-        finally:
-            self.notes += asker.notes
+    def _ask(self, progress: Progress) -> None:
+        asked = [agent.name for agent in self.manifest.agents if agent.kind in ("model", "python")]
+        wanted = {name: self._unanswered(name) for name in asked}
+        kept = [reply for reply in self._stored.values() if reply.agent in asked and reply.text is not None]
+        costs = [reply.cost_usd for reply in kept if reply.cost_usd is not None]
+        done, spent = len(kept), sum(costs) if costs else None
+        total = done + sum(map(len, wanted.values()))
+        log.debug("%s: %d replies are stored, and %d are to be asked", self.store.folder, done, total - done)
 
-    def _forecast(self, spec: ModelSpec, stored: dict[ReplyKey, Reply]) -> CostEstimate:
+        def keep(reply: Reply) -> None:
+            nonlocal done, spent
+            log.debug("%s on %s, trial %d: %s", *reply.reply_key, reply.error or "answered")
+            self.store.add(reply)
+            done += 1
+            if reply.cost_usd is not None:
+                spent = (spent or 0) + reply.cost_usd
+            progress(done, total, spent)
+
+        progress(done, total, spent)
+        for agent in self._python_agents:
+            saved = None
+            for prompt, trial in wanted[agent.record.name]:
+                reply = agent.answer(self.prompt_set.question(prompt), prompt.key, trial)
+                if saved != agent.reads:
+                    self.store.save_reads(agent.record.name, agent.inputs_read)
+                    saved = dict(agent.reads)
+                keep(reply)
+        if requests := [(spec.name, *request) for spec in self.models for request in wanted[spec.name]]:
+            from peakbench.evaluation.asking import Asker, SpendingBudget  # The SDKs are slow to import.
+
+            asker = Asker(self.prompt_set, SpendingBudget(self.max_cost_usd, costs), keep)
+            asyncio.run(asker.ask(self.models, requests, self.concurrency, self.retries, self.timeout_s))
+
+    def _estimate(self, spec: ModelSpec) -> CostEstimate:
         from peakbench.models.prices import cost_usd
 
-        most = spec.options.get("max_tokens")
-        output = most if isinstance(most, int) else _ASSUMED_OUTPUT_TOKENS
+        max_tokens = spec.options.get("max_tokens")
+        output = max_tokens if isinstance(max_tokens, int) else _ASSUMED_OUTPUT_TOKENS
         inputs = [
-            sum(len(message["content"]) for message in self.prompt_set.messages(item))
+            sum(len(message["content"]) for message in self.prompt_set.messages(prompt))
             // _CHARACTERS_PER_TOKEN
-            for item, _ in self._unanswered(spec.name, stored)
+            for prompt, _ in self._unanswered(spec.name)
         ]
-        typical = Usage(input_tokens=sum(inputs) // max(len(inputs), 1), output_tokens=output)
-        each = cost_usd(spec, typical)
+        each = cost_usd(spec, Usage(input_tokens=sum(inputs) // max(len(inputs), 1), output_tokens=output))
         cost = None if each is None else each * len(inputs)
         return CostEstimate(spec.name, len(inputs), sum(inputs), output * len(inputs), cost)
-
-
-class _Tally:
-    """Stores each reply as it arrives, and reports progress."""
-
-    def __init__(self, runner: Runner, stored: dict[ReplyKey, Reply], progress: Progress) -> None:
-        asked = [agent.name for agent in runner.manifest.agents if agent.kind in ("model", "python")]
-        kept = [reply for reply in stored.values() if reply.agent in asked and reply.text is not None]
-        self.store, self.progress = runner.store, progress
-        self.costs = [reply.cost_usd for reply in kept if reply.cost_usd is not None]
-        self.spent = sum(self.costs) if self.costs else None
-        self.done = len(kept)
-        self.total = self.done + sum(len(runner._unanswered(name, stored)) for name in asked)
-        progress(self.done, self.total, self.spent)
-
-    def keep(self, reply: Reply) -> None:
-        self.store.add(reply)
-        self.done += 1
-        if reply.cost_usd is not None:
-            self.spent = (self.spent or 0) + reply.cost_usd
-        self.progress(self.done, self.total, self.spent)

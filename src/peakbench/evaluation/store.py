@@ -1,12 +1,10 @@
 """A run's folder: what was asked, and every reply as it arrived. Scores are derived, never stored."""
 
-import json
-from collections.abc import Iterable
-
 from peakbench.core.errors import InputError, first_few
 from peakbench.core.record import Stored
 from peakbench.core.run_folder import RunFolder
-from peakbench.core.storage import write_atomically, write_json
+from peakbench.core.storage import write_json
+from peakbench.evaluation.agent_reads import Reads
 from peakbench.evaluation.manifest import RunManifest
 from peakbench.evaluation.prompt_set import PromptSet
 from peakbench.evaluation.prompts import Messages
@@ -14,6 +12,9 @@ from peakbench.evaluation.settings import Setting
 from peakbench.models.spec import Usage
 from peakbench.workflow.model import Workflow
 from peakbench.workflow.suite import Suite
+
+ReplyKey = tuple[str, str, int]
+"""An agent's name, a prompt's key and the number of a trial."""
 
 
 class Reply(Stored):
@@ -30,9 +31,21 @@ class Reply(Stored):
     seconds: float | None = None
     error: str | None = None
 
+    @property
+    def reply_key(self) -> ReplyKey:
+        return self.agent, self.key, self.trial
 
-ReplyKey = tuple[str, str, int]
-"""An agent's name, a prompt's key and the number of a trial."""
+
+class _PromptLine(Stored):
+    model_config = {"extra": "ignore"}
+
+    id: str
+    messages: Messages
+
+
+class _ReadsLine(Stored):
+    agent: str
+    reads: Reads
 
 
 class RunStore(RunFolder[RunManifest]):
@@ -42,11 +55,11 @@ class RunStore(RunFolder[RunManifest]):
 
     def begin(self, manifest: RunManifest, prompt_set: PromptSet) -> None:
         """Starts or resumes the run. The manifest is written last, so a run that has one is whole."""
-        self.check(manifest)
         if not self.started:
-            self._write_lines("workflows", (workflow.to_data() for workflow in prompt_set.suite.workflows))
+            self.journal("workflows").write(workflow.to_data() for workflow in prompt_set.suite.workflows)
             if manifest.prompts:
-                self._write_lines("prompts", map(prompt_set.prompt, prompt_set.items))
+                self.journal("prompts").write(map(prompt_set.prompt, prompt_set.items))
+        if not self.started or self.manifest().agents != manifest.agents:
             write_json(self.manifest_path, manifest.to_data())
 
     def prompt_set(self) -> PromptSet:
@@ -67,11 +80,22 @@ class RunStore(RunFolder[RunManifest]):
 
     def replies(self) -> dict[ReplyKey, Reply]:
         """The latest reply or failure for each agent, prompt and trial."""
-        return {(reply.agent, reply.key, reply.trial): reply for reply in self.read_journal(Reply)}
+        return {reply.reply_key: reply for reply in self.read_journal(Reply)}
 
     def prompts(self) -> dict[str, Messages]:
         """Each prompt as it was sent, by its key."""
-        return {line["id"].rpartition("@")[0]: line["messages"] for line in self.journal("prompts").read()}
+        return {
+            line.id.rpartition("@")[0]: line.messages for line in self.read_journal(_PromptLine, "prompts")
+        }
 
-    def _write_lines(self, name: str, lines: Iterable[object]) -> None:
-        write_atomically(self.journal(name).path, "".join(json.dumps(line) + "\n" for line in lines))
+    def reads(self, agent: str) -> Reads:
+        """The files and variables that a Python agent read to give its stored answers."""
+        return next(
+            (line.reads for line in self.read_journal(_ReadsLine, "reads") if line.agent == agent), {}
+        )
+
+    def save_reads(self, agent: str, reads: Reads) -> None:
+        others = [line for line in self.read_journal(_ReadsLine, "reads") if line.agent != agent]
+        self.journal("reads").write(
+            line.to_data() for line in (*others, _ReadsLine(agent=agent, reads=reads))
+        )

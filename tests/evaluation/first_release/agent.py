@@ -1,0 +1,5 @@
+from rule import DELAY
+
+
+def schedule(question):
+    return {"fraud": DELAY}

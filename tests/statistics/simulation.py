@@ -4,7 +4,6 @@
 """
 
 from functools import cache, partial
-from itertools import product
 
 import numpy as np
 
@@ -12,6 +11,7 @@ from peakbench.statistics import Key, clear_leads, correlation, difference, esti
 
 TASKS = (6, 12, 30, 100, 300)
 RATES = (0.05, 0.25, 0.5, 0.75, 0.88, 0.95)
+RUNS = 1000
 CONTESTED = (0.6, 0.45, 0.3)
 """How many workflows are contested on each of three machines."""
 
@@ -48,6 +48,16 @@ def repeated_share(random, tasks, rate):
     return estimate(three_cases(random, tasks, rate), share=True), rate
 
 
+def fractions(random, tasks, rate):
+    """Scores such as edge F1: a third are all or nothing, and the rest lie between."""
+    whole, part = random.random((tasks, 1)) < rate, random.beta(4 * rate, 4 * (1 - rate), (tasks, 1))
+    return clustered(np.where(random.random((tasks, 1)) < 1 / 3, whole, part))
+
+
+def edge_f1(random, tasks, rate):
+    return estimate(fractions(random, tasks, rate), share=True), rate
+
+
 def solved(random, tasks, rate):
     contested, easier = contested_cases(random, tasks), (1 + rate) / 2
     outcomes = random.random((tasks, 1)) < np.where(contested, rate, easier)
@@ -75,7 +85,7 @@ def correlated(random, tasks, rate):
     return correlation([key.workflow for key in keys(tasks, 1)], first, second), 0.5
 
 
-def coverage(draw, tasks, rate, runs):
+def coverage(draw, tasks, rate, runs=RUNS):
     """The share of the intervals given that hold the truth. Data with no spread may give none."""
     random = np.random.default_rng([tasks, round(100 * rate)])
     found = [draw(random, tasks, rate) for _ in range(runs)]
@@ -100,30 +110,42 @@ def two_pairs(random, tasks, rate):
     return [clustered(random.random((tasks, 1)) < rate) for _ in range(2)]
 
 
+def two_planners(random, tasks, rate):
+    return [fractions(random, tasks, rate) for _ in range(2)]
+
+
+def repeated_pairs(random, tasks, rate):
+    """Three trials of one pair and five of the other, averaged for each task."""
+    ease = random.beta(rate, 1 - rate, (tasks, 1))
+    return [clustered((random.random((tasks, n)) < ease).mean(1, keepdims=True)) for n in (3, 5)]
+
+
 def three_agents(random, tasks, rate):
     contested = contested_cases(random, tasks)
     luck = (random.random((tasks, 3)) < random.beta(rate, 1 - rate, (tasks, 1)) for _ in range(3))
     return [balanced(outcomes, contested) for outcomes in luck]
 
 
-def false_winners(draw, tasks, rate, runs):
+def false_winners(draw, tasks, rate, runs=RUNS):
     """The share of runs in which any of some equal contestants is called ahead of another."""
     random = np.random.default_rng([tasks, round(100 * rate)])
     return np.mean([bool(clear_leads(draw(random, tasks, rate))) for _ in range(runs)])
 
 
-def main(runs=2000):
+INTERVALS = (repeated_share, solved, edge_f1, change_in_share, correlated, latency, overload)
+CONTESTS = (two_pairs, repeated_pairs, two_planners, three_agents)
+
+
+def main():
     def row(name, figure, worst):
         cells = [worst(figure(tasks, rate) for rate in RATES) for tasks in TASKS]
         print(f"| {name} | {' | '.join(f'{cell:.1%}' for cell in cells)} |", flush=True)
 
-    row("exact_coverage", exact_coverage, min)
-    intervals = (repeated_share, solved, change_in_share, correlated, latency, overload)
-    for measure, draw in [
-        *product([coverage], intervals),
-        *product([false_winners], (two_pairs, three_agents)),
-    ]:
-        row(draw.__name__, partial(measure, draw, runs=runs), min if measure is coverage else max)
+    row("pass_rate", exact_coverage, min)
+    for draw in INTERVALS:
+        row(draw.__name__, partial(coverage, draw), min)
+    for draw in CONTESTS:
+        row(draw.__name__, partial(false_winners, draw), max)
 
 
 if __name__ == "__main__":

@@ -35,19 +35,16 @@ def command(
     output.check_targets(html, export, paths)
     comparison = Comparison.of(sources)
     if html:
-        from peakbench.core.storage import write_atomically
-        from peakbench.report.page import render
+        from peakbench.report.full_report import FullReport
 
-        write_atomically(html, render(None, [], comparison=comparison))
+        FullReport(comparison=comparison).write_page(html)
     if export:
         from peakbench.report.export import export_figures
 
         tables = comparison_tables(comparison)
         inputs = {sheet.resolve() for sheet in sources.sheets}
         if clash := inputs & {(export / f"{table.name}.csv").resolve() for table in tables}:
-            raise InputError(
-                f"--export {export}: this would replace {clash.pop().name}; choose another folder"
-            )
+            raise InputError(f"--export {export} would replace {clash.pop().name}; choose another folder")
         export_figures(export, tables, comparison_charts(comparison))
     if as_json:
         output.print_json(comparison.to_data())

@@ -1,15 +1,16 @@
 """Which pairs of a model and a harness are rivals, and which of them are clearly ahead."""
 
-from collections.abc import Callable, Hashable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Literal
 
-from peakbench.compare.frontier import Frontier
+from peakbench.compare.frontier import frontier_of, one_more_success_usd, priced_pairs
 from peakbench.compare.outcome import TrialOutcome
 from peakbench.compare.pair import Pair, pairs_of
 from peakbench.compare.sources import Sources
 from peakbench.core.errors import InputError
+from peakbench.core.grouping import grouped
 from peakbench.live.store import LiveRun
 from peakbench.statistics import clear_leads
 from peakbench.workflow.wording import counted
@@ -44,16 +45,12 @@ class PairGroup:
     @cached_property
     def contests(self) -> list["PairGroup"]:
         """One model across harnesses, then one harness across models. Every pair is in one at least."""
-        by_harness = _grouped(self.pairs, lambda pair: pair.harness_label)
+        by_harness = grouped(self.pairs, lambda pair: pair.harness_label).values()
         of_models = [self._part("model", pairs) for pairs in by_harness if len(pairs) > 1]
         shown = {pair for contest in of_models for pair in contest.pairs}
-        by_model = _grouped(self.pairs, lambda pair: pair.model)
+        by_model = grouped(self.pairs, lambda pair: pair.model).values()
         kept = [pairs for pairs in by_model if len(pairs) > 1 or pairs[0] not in shown]
         return [*(self._part("harness", pairs) for pairs in kept), *of_models]
-
-    @cached_property
-    def frontier(self) -> Frontier:
-        return Frontier.of(self.pairs)
 
     def _part(self, varied: Literal["harness", "model"], pairs: Sequence[Pair]) -> "PairGroup":
         return PairGroup(varied, pairs, frozenset(lead for lead in self.leads if set(lead) <= set(pairs)))
@@ -74,7 +71,7 @@ class Comparison:
         self.missing_tasks = {pair: _missing_tasks(pair, pairs) for pair in pairs}
         self.incomplete = [pair for pair in pairs if pair.unscored or self.missing_tasks[pair]]
         complete = [pair for pair in pairs if pair not in self.incomplete]
-        self.rivals = list(map(_tested, _grouped(complete, lambda pair: (pair.scripted, pair.tasks))))
+        self.rivals = list(map(_tested, grouped(complete, lambda pair: (pair.scripted, pair.tasks)).values()))
         self.pairs = [*(pair for group in self.rivals for pair in group.pairs), *self.incomplete]
 
     @classmethod
@@ -104,8 +101,8 @@ class Comparison:
 
     def to_data(self) -> list[dict[str, Any]]:
         group_of = {pair: group for group in self.rivals for pair in group.pairs}
-        plotted = {point.pair for group in self.rivals for point in group.frontier.points}
-        steps = {step.point.pair: step for group in self.rivals for step in group.frontier.steps}
+        priced = {pair for group in self.rivals for pair in priced_pairs(group.pairs)}
+        frontier = dict(step for group in self.rivals for step in frontier_of(group.pairs).items())
         return [
             pair.to_data()
             | {
@@ -116,8 +113,8 @@ class Comparison:
                     {"harness": lower.harness, "model": lower.model, "conditions": list(lower.conditions)}
                     for lower in (group_of[pair].behind(pair) if pair in group_of else ())
                 ],
-                "on_frontier": pair in steps if pair in plotted else None,
-                "one_more_success_usd": steps[pair].price_usd if pair in steps else None,
+                "on_frontier": pair in frontier if pair in priced else None,
+                "one_more_success_usd": one_more_success_usd(pair, frontier.get(pair)),
             }
             for pair in self.pairs
         ]
@@ -139,10 +136,3 @@ def _tested(pairs: Sequence[Pair]) -> PairGroup:
     """
     found = [(pairs[higher], pairs[lower]) for higher, lower in clear_leads([one.by_task for one in pairs])]
     return PairGroup("both", pairs, frozenset((one, other) for one, other in found if one.rate > other.rate))
-
-
-def _grouped(pairs: Iterable[Pair], key: Callable[[Pair], Hashable]) -> list[list[Pair]]:
-    groups: dict[Hashable, list[Pair]] = {}
-    for pair in pairs:
-        groups.setdefault(key(pair), []).append(pair)
-    return list(groups.values())

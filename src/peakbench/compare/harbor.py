@@ -1,11 +1,12 @@
-"""Trials from Harbor's folders: a trial's, a job's, or one that holds jobs. Checked against Harbor 0.26."""
+"""Read trials from the folders of Harbor 0.26: a trial's, a job's, or one that holds jobs."""
 
 import math
+import re
 from datetime import datetime
 from pathlib import Path
 from typing import Any, Literal
 
-from pydantic import BaseModel, FiniteFloat, NonNegativeFloat
+from pydantic import AliasPath, BaseModel, Field, FiniteFloat, NonNegativeFloat
 
 from peakbench.compare.outcome import TrialOutcome
 from peakbench.core.documents import read_document, validate
@@ -14,75 +15,47 @@ from peakbench.live.relay.traffic import total
 
 RESULT = "result.json"
 NO_MODEL = "(none)"
-_DEEPEST = 3
+_MAX_DEPTH = 3
 # With these, the agent ran into a limit or gave up. Any other error is the provider's or the environment's.
-_AGENT_FAULTS = (
-    "AgentTimeout",
-    "NonZeroAgentExit",
-    "AgentSafetyRefusal",
-    "Context",
-    "Output",
-    "ContentPolicy",
-)
+_AGENT_FAULTS = re.compile("AgentTimeout|NonZeroAgentExit|AgentSafetyRefusal|Context|Output|ContentPolicy")
 _PROVIDER_FAULTS = ("api", "ratelimit")
 
 
-class _Span(BaseModel):
-    started_at: datetime | None = None
-    finished_at: datetime | None = None
-
-    @property
-    def seconds(self) -> float | None:
-        if self.started_at and self.finished_at:
-            return self.finished_at.timestamp() - self.started_at.timestamp()
-        return None
-
-
-class _Model(BaseModel):
-    name: str
-
-
-class _Agent(BaseModel):
-    name: str
-    model_info: _Model | None = None
-
-
-class _Spent(BaseModel):
-    cost_usd: NonNegativeFloat | None = None
-
-
-class _Verdict(BaseModel):
-    rewards: dict[str, FiniteFloat] | None = None
-
-
-class _Error(BaseModel):
-    exception_type: str
+def _at(*path: str) -> Any:
+    """Declare a field that lies deeper in the file, and is None where it is absent."""
+    return Field(None, validation_alias=AliasPath(*path))
 
 
 class _Part(BaseModel):
     """A trial of one step, or one step of a longer trial."""
 
     step_name: str = ""
-    agent_result: _Spent | None = None
-    agent_execution: _Span | None = None
-    exception_info: _Error | None = None
+    agent_result: dict[str, object] | None = None
+    cost_usd: NonNegativeFloat | None = _at("agent_result", "cost_usd")
+    began: datetime | None = _at("agent_execution", "started_at")
+    ended: datetime | None = _at("agent_execution", "finished_at")
+    error: str | None = _at("exception_info", "exception_type")
+
+    @property
+    def seconds(self) -> float | None:
+        return self.ended.timestamp() - self.began.timestamp() if self.began and self.ended else None
 
 
 class _Trial(_Part):
     schema_version: Literal[1] = 1
     task_name: str
-    agent_info: _Agent
-    verifier_result: _Verdict | None = None
+    agent: str = Field(validation_alias=AliasPath("agent_info", "name"))
+    model: str | None = _at("agent_info", "model_info", "name")
+    rewards: dict[str, FiniteFloat] | None = _at("verifier_result", "rewards")
     reward_valid: bool | None = None
     """Harbor's own word on whether the reward counts. Older versions do not write it."""
     step_results: list[_Part] | None = None
 
 
-def trial_folders(folder: Path, depth: int = _DEEPEST) -> list[Path]:
-    """A trial's folder is not searched further, since an agent may leave a result.json of its own there."""
-    if (folder / "trial.log").exists() or any(
-        _names_trial(folder / name) for name in (RESULT, "config.json")
-    ):
+def trial_folders(folder: Path, depth: int = _MAX_DEPTH) -> list[Path]:
+    """Find the trials in a folder, but not inside a trial, where an agent may leave its own result.json."""
+    files = (folder / RESULT, folder / "config.json")
+    if (folder / "trial.log").exists() or any(map(_names_trial, files)):
         return [folder]
     below = sorted(path for path in folder.iterdir() if path.is_dir() and not path.name.startswith("."))
     return [found for path in below if depth for found in trial_folders(path, depth - 1)]
@@ -95,35 +68,28 @@ def _names_trial(file: Path) -> bool:
 
 def read_harbor_trial(folder: Path) -> TrialOutcome:
     trial = validate(_Trial, read_document(folder / RESULT), folder / RESULT)
-    parts = [trial] if trial.agent_result or not trial.step_results else trial.step_results
-    costs = [part.agent_result.cost_usd if part.agent_result else None for part in parts]
-    times = [part.agent_execution.seconds if part.agent_execution else None for part in parts]
+    parts = [trial] if trial.agent_result is not None or not trial.step_results else trial.step_results
     logs = [folder / "steps" / part.step_name if part.step_name else folder for part in parts]
-    steps = [_model_steps(log / "agent" / "trajectory.json") for log in logs]
-    known = [cost for cost in costs if cost is not None]
-    errors = [
-        part.exception_info.exception_type
-        for part in (trial, *(trial.step_results or ()))
-        if part.exception_info
-    ]
+    costs = [part.cost_usd for part in parts if part.cost_usd is not None]
+    errors = [part.error for part in (trial, *(trial.step_results or ())) if part.error]
     passed = _passed(trial, errors)
     return TrialOutcome(
-        harness=trial.agent_info.name,
-        model=trial.agent_info.model_info.name if trial.agent_info.model_info else NO_MODEL,
+        harness=trial.agent,
+        model=trial.model or NO_MODEL,
         task=trial.task_name,
         passed=passed,
-        cost_usd=math.fsum(known) if known else None,
-        cost_is_partial=len(known) < len(costs),
-        duration_s=total(times),
-        steps=total(steps),
+        cost_usd=math.fsum(costs) if costs else None,
+        cost_is_partial=len(costs) < len(parts),
+        duration_s=total(part.seconds for part in parts),
+        steps=total(_model_steps(log / "agent" / "trajectory.json") for log in logs),
         unscored_because=", ".join(errors) or "it has no reward" if passed is None else "",
     )
 
 
 def _passed(trial: _Trial, errors: list[str]) -> bool | None:
-    rewards = trial.verifier_result.rewards if trial.verifier_result else None
-    if not rewards:
-        return False if errors and all(error.startswith(_AGENT_FAULTS) for error in errors) else None
+    """Judge a trial. None means unscored: it broke for a cause outside the agent."""
+    if not (rewards := trial.rewards):
+        return False if errors and all(map(_AGENT_FAULTS.match, errors)) else None
     valid = trial.reward_valid
     if valid is None:
         valid = not any(error.lower().startswith(_PROVIDER_FAULTS) for error in errors)
@@ -131,7 +97,7 @@ def _passed(trial: _Trial, errors: list[str]) -> bool | None:
 
 
 def _model_steps(file: Path) -> int | None:
-    """The model calls in a trajectory and its continuations. A killed agent may leave it broken."""
+    """Count the model calls in a trajectory and its continuations; None if a killed agent left it broken."""
     count, seen = 0, set()
     try:
         while file not in seen:

@@ -1,4 +1,4 @@
-"""Trials from the folders of `peakbench live`."""
+"""Read trials from the folders of `peakbench live`."""
 
 import math
 from collections.abc import Sequence
@@ -6,6 +6,7 @@ from dataclasses import replace
 from itertools import combinations
 
 from peakbench.compare.outcome import LoadedTrials, TrialOutcome
+from peakbench.core.grouping import grouped
 from peakbench.live.store import LiveRun
 from peakbench.live.trial import FINDING_KINDS, Trial, TrialKey
 
@@ -17,8 +18,9 @@ def conditions_of(slot: TrialKey) -> tuple[str, ...]:
 
 
 def read_live_runs(runs: Sequence[LiveRun]) -> LoadedTrials:
-    """A pair that is in two runs with different inputs is kept apart, under the name of each run."""
-    outcomes = {run: _outcomes(run) for run in runs}
+    """Read the runs' trials. A pair that is in two runs with different inputs is kept apart by run."""
+    attempts = {run: grouped(run.attempts(), lambda one: one.slot) for run in runs}
+    outcomes = {run: list(map(_outcome, attempts[run].values())) for run in runs}
     apart: set[object] = set()
     notes = []
     for one, other in combinations(runs, 2):
@@ -36,20 +38,13 @@ def read_live_runs(runs: Sequence[LiveRun]) -> LoadedTrials:
 
 
 def run_name(run: LiveRun, among: Sequence[LiveRun]) -> str:
-    """Its folder's, with the path only if that is needed to tell it from another."""
+    """Name a run by its folder, or by its whole path where two folders have one name."""
     name = run.folder.resolve().name
     return name if sum(other.folder.resolve().name == name for other in among) == 1 else str(run.folder)
 
 
-def _outcomes(run: LiveRun) -> list[TrialOutcome]:
-    by_slot: dict[TrialKey, list[Trial]] = {}
-    for attempt in run.attempts():
-        by_slot.setdefault(attempt.slot, []).append(attempt)
-    return list(map(_outcome, by_slot.values()))
-
-
 def _outcome(attempts: Sequence[Trial]) -> TrialOutcome:
-    """The last attempt's result, at the cost of all. One whose harness never started cost nothing."""
+    """Take the last attempt's result and the cost of all. One whose harness never started cost nothing."""
     trial, slot = attempts[-1], attempts[-1].slot
     known = math.fsum(one.cost.known_usd for one in attempts)
     partial = any(one.cost.total_usd is None and (one.ending or one.exchanges) for one in attempts)

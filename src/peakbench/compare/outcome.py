@@ -1,4 +1,4 @@
-"""A trial as every source can tell it."""
+"""The figures of one trial, in the one form that live runs, Harbor jobs and CSV files are read into."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 @dataclass(frozen=True)
 class TrialOutcome:
-    """What the source does not tell is None."""
+    """One trial's result. A figure that the source does not give is None."""
 
     harness: str
     model: str
@@ -34,6 +34,7 @@ class TrialOutcome:
 
 @dataclass
 class LoadedTrials:
+    """Trials, with notes for the user on how their sources were read."""
+
     outcomes: list[TrialOutcome] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
-    """What the user should know about how the sources were read."""

@@ -8,7 +8,10 @@ from statistics import fmean, median
 from typing import Any, Literal
 
 from peakbench.compare.outcome import TrialOutcome
+from peakbench.core.grouping import grouped
 from peakbench.statistics import Estimate, Key, Series, estimate, series
+
+_DIGITS = 12  # Rates and costs are rounded, so that equal ones compare as equal.
 
 
 @dataclass(frozen=True, eq=False)
@@ -67,6 +70,17 @@ class Pair:
         return series((Key(one.task), float(bool(one.passed))) for one in self.scored)
 
     @cached_property
+    def task_rate(self) -> float:
+        """The pass rate with each task weighing the same, however often it was repeated."""
+        return round(fmean(self.by_task.values()), _DIGITS)
+
+    @cached_property
+    def task_cost_usd(self) -> float:
+        """The known cost of one trial, with each task weighing the same."""
+        costs = series((Key(one.task), one.cost_usd or 0) for one in self.outcomes)
+        return round(fmean(costs.values()), _DIGITS)
+
+    @cached_property
     def spent_usd(self) -> float | None:
         """All that is known to have been spent, on failed and unscored trials too."""
         costs = [one.cost_usd for one in self.outcomes if one.cost_usd is not None]
@@ -96,11 +110,8 @@ class Pair:
     @cached_property
     def findings(self) -> dict[str, int]:
         """For each kind of finding that could be judged, the trials that have it."""
-        counts: dict[str, int] = {}
-        for one in self.scored:
-            for kind, found in one.findings.items():
-                counts[kind] = counts.get(kind, 0) + found
-        return counts
+        kinds = dict.fromkeys(kind for one in self.scored for kind in one.findings)
+        return {kind: sum(one.findings.get(kind, False) for one in self.scored) for kind in kinds}
 
     def _share(self, holds: Callable[[TrialOutcome], bool | None]) -> Estimate | None:
         """Estimate a share of trials. A task's repeats are one cluster, and count for less than new tasks."""
@@ -140,9 +151,7 @@ def label_of_model(model: str, scripted: bool) -> str:
 
 def pairs_of(outcomes: Iterable[TrialOutcome]) -> list[Pair]:
     """Group trials into pairs: the highest pass rate first, and among equals the cheapest."""
-    groups: dict[tuple[str, str, tuple[str, ...], bool], list[TrialOutcome]] = {}
-    for one in outcomes:
-        groups.setdefault(one.pair, []).append(one)
+    groups = grouped(outcomes, lambda one: one.pair)
     return sorted((Pair(*key, own) for key, own in groups.items()), key=_sort_key)
 
 

@@ -1,4 +1,4 @@
-"""Telling what each path holds, and reading all of them."""
+"""Sort the paths given to `compare` by what they hold, and read their trials."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -10,13 +10,14 @@ from peakbench.compare.harbor import RESULT, read_harbor_trial, trial_folders
 from peakbench.compare.live_runs import read_live_runs
 from peakbench.compare.outcome import LoadedTrials, TrialOutcome
 from peakbench.core.errors import InputError
+from peakbench.core.grouping import grouped
 from peakbench.core.storage import distinct
 from peakbench.live.store import MANIFEST, LiveRun
 
 
 @dataclass(frozen=True)
 class Sources:
-    """Each is listed once, however many of the paths lead to it."""
+    """The places that hold trials. Each is listed once, however many of the paths lead to it."""
 
     live_runs: list[LiveRun]
     harbor_trials: list[Path]
@@ -38,29 +39,26 @@ class Sources:
             elif (path / "run.json").exists():
                 raise InputError(f"{path}: this is a run of `peakbench run`; `peakbench report` shows it")
             else:
-                raise InputError(
-                    f"{path}: it is no live run, and holds no Harbor trial; name a CSV file itself"
-                )
+                raise InputError(f"{path}: it holds no Harbor trial or live run; name a CSV file itself")
         return cls(list(map(LiveRun, distinct(runs))), distinct(trials), distinct(sheets))
 
     def read(self) -> LoadedTrials:
-        reading = read_live_runs(self.live_runs)
+        loaded = read_live_runs(self.live_runs)
         finished = [folder for folder in self.harbor_trials if (folder / RESULT).exists()]
-        reading.outcomes += map(read_harbor_trial, finished)
+        loaded.outcomes += map(read_harbor_trial, finished)
         if running := len(self.harbor_trials) - len(finished):
-            reading.notes.append(f"Harbor trials with no {RESULT} yet are left out: {running:,}")
+            loaded.notes.append(f"Harbor trials with no {RESULT} yet are left out: {running:,}")
         for sheet in map(read_sheet, self.sheets):
-            reading.outcomes += sheet.outcomes
-            reading.notes += sheet.notes
-        reading.notes += _near_twins(reading.outcomes)
-        return reading
+            loaded.outcomes += sheet.outcomes
+            loaded.notes += sheet.notes
+        loaded.notes += _similar_names(loaded.outcomes)
+        return loaded
 
 
-def _near_twins(outcomes: Sequence[TrialOutcome]) -> Iterator[str]:
-    """A spreadsheet may have capitalised a name. They are not merged, since they may really differ."""
+def _similar_names(outcomes: Sequence[TrialOutcome]) -> Iterator[str]:
+    """Point out names that a spreadsheet may have respelt. They may really differ, so stay apart."""
     for part in ("harness", "model", "task"):
-        spellings: dict[str, list[str]] = {}
-        for name in sorted({getattr(one, part) for one in outcomes}):
-            spellings.setdefault(normalize("NFKC", name).casefold().rstrip("."), []).append(name)
-        for names in (names for names in spellings.values() if len(names) > 1):
-            yield f"In the column {part}, {' and '.join(map(repr, names))} are counted apart."
+        names = sorted({getattr(one, part) for one in outcomes})
+        for similar in grouped(names, lambda name: normalize("NFKC", name).casefold().rstrip(".")).values():
+            if len(similar) > 1:
+                yield f"In the column {part}, {' and '.join(map(repr, similar))} are counted apart."

@@ -11,8 +11,7 @@ from peakbench.core.errors import InputError, suggestion
 from peakbench.evaluation.results import Results
 from peakbench.report.metrics import PLANNING, SCHEDULING
 from peakbench.report.summary import Standing, standings_of
-from peakbench.report.table import with_interval
-from peakbench.statistics import ALPHA, DIGITS, Key, difference, paired_test
+from peakbench.statistics import ALPHA, DIGITS, Key, paired_test
 
 _OPERATORS = {">=": operator.ge, "<=": operator.le, ">": operator.gt, "<": operator.lt}
 _RULE = re.compile(
@@ -86,9 +85,7 @@ class Requirement:
             and self.agent in (None, one.agent.name)
             and self.setting in (None, one.setting)
         ]
-        return checks or [
-            CheckResult("failed", f"{self}: no agent was asked in a setting that has this metric")
-        ]
+        return checks or [CheckResult("failed", f"{self}: no agent was asked in a setting with this metric")]
 
     def _check(self, standing: Standing) -> CheckResult:
         subject, found = f"{self} for {standing.label}", standing.mean(self.metric)
@@ -97,9 +94,7 @@ class Requirement:
         finding = f"{subject}: it is {found.mean:.6g}, over {_counts(standing, found.cases)}"
         if self.met_by(found.mean):
             return _passed_if_complete(standing, finding)
-        short = [
-            (key, value) for key, value in standing.series(self.metric).items() if not self.met_by(value)
-        ]
+        short = [case for case in standing.series(self.metric).items() if not self.met_by(case[1])]
         short.sort(key=lambda case: -abs(case[1] - self.threshold))
         return CheckResult("failed", finding, [f"{_case_name(key)}: {value:.4g}" for key, value in short])
 
@@ -113,9 +108,8 @@ def check_falls(results: Results, earlier: Results) -> list[CheckResult]:
     own = [[one for one in side.agents if one.record.kind != "baseline"] for side in (results, earlier)]
     renamed = {own[0][0].record.name: own[1][0].record.name} if len(own[0]) == len(own[1]) == 1 else {}
     by_name = {(one.agent.record.name, one.setting): one for one in before}
-    pairs = [
-        (one, by_name.get((renamed.get(name := one.agent.record.name, name), one.setting))) for one in now
-    ]
+    names = {one: renamed.get(one.agent.record.name, one.agent.record.name) for one in now}
+    pairs = [(one, by_name.get((names[one], one.setting))) for one in now]
     matched = [(one, was) for one, was in pairs if was]
     tested = sum(not one.is_baseline for one, _ in matched)
     if not matched or (own[0] and not tested):
@@ -127,23 +121,20 @@ def check_falls(results: Results, earlier: Results) -> list[CheckResult]:
 
 
 def _fall(now: Standing, before: Standing, alpha: float) -> CheckResult:
-    metric, new, old = now.main_metric, now.scores, before.scores
-    subject, found = f"{metric.name} of {now.label}", difference(new, old, metric.share)
-    if found is None:
+    new, old, subject = now.scores, before.scores, f"{now.main_metric} of {now.label}"
+    if not (shared := now.shared_cases(before)):
         return CheckResult("failed", f"{subject} cannot be compared: no scored case is the same in both runs")
-    worse = sorted(
-        (key for key in new if key in old and new[key] < old[key]), key=lambda key: new[key] - old[key]
-    )
+    worse = [key for key in new if key in old and new[key] < old[key]]
+    worse.sort(key=lambda key: new[key] - old[key])
     lead, p_value = paired_test(new, old)
     finding = (
-        f"{subject} changed by {with_interval(found, f'+{metric.style}')}, p = {p_value:.2g}, "
-        f"over {_counts(now, found.cases)}; {len(worse):,} got worse"
+        f"{subject} changed by {now.change(before, now.main_metric)}, p = {p_value:.2g}, "
+        f"over {_counts(now, shared)}; {len(worse):,} got worse"
     )
     if lead >= 0 or p_value >= alpha:
         return _passed_if_complete(now, finding)
-    return CheckResult(
-        "failed", finding, [f"{_case_name(key)}: {old[key]:.4g}, now {new[key]:.4g}" for key in worse]
-    )
+    cases = [f"{_case_name(key)}: {old[key]:.4g}, now {new[key]:.4g}" for key in worse]
+    return CheckResult("failed", finding, cases)
 
 
 def _passed_if_complete(standing: Standing, finding: str) -> CheckResult:

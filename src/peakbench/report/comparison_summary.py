@@ -9,7 +9,7 @@ from peakbench.compare.pair import Pair
 from peakbench.report.comparison_tables import comparison_tables
 from peakbench.report.leaderboard import MAX_LISTED_REASONS, MAX_REASON_LENGTH
 from peakbench.report.table import dollars, number
-from peakbench.report.terminal import console, say, show, text
+from peakbench.report.terminal import say_lines, show
 from peakbench.workflow.wording import counted, listed
 
 MAX_LISTED_PAIRS = 3
@@ -32,9 +32,7 @@ def sentences(comparison: Comparison) -> list[str]:
     if unranked := [f"{comparison.name(pair)} ({_lack(comparison, pair)})" for pair in comparison.incomplete]:
         said.append(f"Not ranked: {listed(unranked, MAX_LISTED_PAIRS)}.")
     if any(pair.scripted for pair in comparison.pairs):
-        said.append(
-            "A scripted model plays a known solution: it shows the harness's work, and no model's skill."
-        )
+        said.append("A scripted model plays a known solution: it shows the harness's work, not a model's.")
     return said
 
 
@@ -50,11 +48,10 @@ def caveats(comparison: Comparison) -> list[str]:
 
 
 def show_comparison(comparison: Comparison, brief: bool = False) -> None:
-    console().print(text("\n".join(sentences(comparison)) + "\n", "bold"), soft_wrap=True)
+    say_lines([*sentences(comparison), ""], "bold")
     for table in () if brief else comparison_tables(comparison):
         show(table)
-    for line in caveats(comparison):
-        say(line)
+    say_lines(caveats(comparison))
 
 
 def _verdict(group: PairGroup) -> Iterator[str]:

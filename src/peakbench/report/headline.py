@@ -4,7 +4,6 @@ from collections.abc import Iterator, Sequence
 
 from peakbench.evaluation.settings import POLICY
 from peakbench.report.summary import Standing, Summary, ranked
-from peakbench.report.table import mean
 from peakbench.scheduling.policies import OPTIMAL
 from peakbench.workflow.wording import counted, listed
 
@@ -32,7 +31,8 @@ def answer(summary: Summary) -> list[str]:
     sentences = [*_verdict(schedulers), *_scheduling_baselines(summary, schedulers)]
     if summary.scheduling and not schedulers:
         sentences.insert(0, "None of the run's schedulers is ranked, since none has a score on every case.")
-    planning = [*_verdict(planners), *_planning_baselines(summary)]
+    only_rules = bool(sentences) and all(one.is_baseline for one in planners)
+    planning = [*_verdict([] if only_rules else planners), *_planning_baselines(summary)]
     if summary.planning and not planners:
         planning.insert(0, "None of the run's planners is ranked, since none has a score on every case.")
     sentences += [" ".join(planning)] if sentences else planning
@@ -56,7 +56,7 @@ def _verdict(contenders: Sequence[Standing]) -> Iterator[str]:
     if not contenders:
         return
     first, *others = contenders
-    name, score = first.agent.name, mean(first.score, first.main_metric.style)
+    name, score = first.agent.name, first.figure(first.main_metric).brief
     if first.setting == "plan":
         noun, has = "planner", f"an edge F1 of {score}"
     else:
@@ -77,16 +77,15 @@ def _verdict(contenders: Sequence[Standing]) -> Iterator[str]:
     if score.low is None or score.high is None:
         yield f"That rests on {workflows}, too few for an interval or a test."
     else:
-        style = first.main_metric.style
+        style = first.metrics[first.main_metric].style
         yield f"Over {workflows}, the 95% interval is {score.low:{style}} to {score.high:{style}}{test}."
 
 
 def _scheduling_baselines(summary: Summary, contenders: Sequence[Standing]) -> Iterator[str]:
     """Say what the usual baselines are and score, and where the best of the user's agents stands."""
     found = {one.agent.name: one for one in ranked(summary.scheduling) if one.setting == POLICY}
-    scores = [
-        f"{mean(found[name].score, '.0%')} for {rule}" for name, rule in _BASELINES.items() if name in found
-    ]
+    solved = {name: one.figure("headline").brief for name, one in found.items()}
+    scores = [f"{solved[name]} for {rule}" for name, rule in _BASELINES.items() if name in found]
     if scores:
         yield f"The baselines are fixed rules that read the true figures. Solved is {listed(scores)}."
     if (rule := found.get("critical-path")) and contenders and not (best := contenders[0]).is_baseline:
@@ -99,5 +98,5 @@ def _scheduling_baselines(summary: Summary, contenders: Sequence[Standing]) -> I
 
 def _planning_baselines(summary: Summary) -> Iterator[str]:
     if rules := [one for one in ranked(summary.planning) if one.is_baseline]:
-        best = mean(rules[0].score, ".2f")
+        best = rules[0].figure("edge_f1").brief
         yield f"The planning baselines guess the graph by fixed rules, for an edge F1 of {best} at most."

@@ -1,10 +1,10 @@
 """What `live` prints beside the comparison: each trial's verdict, and what an interruption cost."""
 
-from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from statistics import fmean
 
-from peakbench.live.trial import Trial, TrialKey
+from peakbench.core.grouping import grouped
+from peakbench.live.trial import Trial
 from peakbench.report.table import UNKNOWN, Cell, Figure, Table, number
 
 _ENDINGS = {
@@ -33,14 +33,12 @@ def verdict(trial: Trial) -> str:
 def interruption_table(trials: Sequence[Trial]) -> Table:
     """Show how each pair fared when its harness was killed, beside the same trials left alone."""
     scored = [trial for trial in trials if trial.passed is not None]
-    plain = {trial.slot: trial for trial in scored if not trial.slot.interrupt}
-    pairs: dict[tuple[str, str], list[Trial]] = defaultdict(list)
-    for trial in (trial for trial in scored if trial.slot.interrupt):
-        pairs[trial.slot.harness + " + admission" * trial.slot.admission, trial.slot.model].append(trial)
+    plain = {one.slot.model_copy(update={"interrupt": True}): one for one in scored if not one.slot.interrupt}
+    pairs = grouped((trial for trial in scored if trial.slot.interrupt), _pair)
     rows: list[list[Cell]] = []
     for pair, own in pairs.items():
         killed = [trial for trial in own if trial.interruption]
-        twins = [(trial, plain[slot]) for trial in killed if (slot := _uninterrupted(trial.slot)) in plain]
+        twins = [(trial, plain[trial.slot]) for trial in killed if trial.slot in plain]
         moments = [trial.interruption for trial in own if trial.interruption]
         rows.append(
             [
@@ -59,8 +57,8 @@ def interruption_table(trials: Sequence[Trial]) -> Table:
     return Table("interruptions", "Interruptions", columns, rows, notes)
 
 
-def _uninterrupted(slot: TrialKey) -> TrialKey:
-    return slot.model_copy(update={"interrupt": False})
+def _pair(trial: Trial) -> tuple[str, str]:
+    return trial.slot.harness + " + admission" * trial.slot.admission, trial.slot.model
 
 
 def _share(part: int, whole: int) -> Figure:

@@ -1,7 +1,6 @@
 """The two figures that stand beside the leaderboard."""
 
 from peakbench.report.chart import Axis, Chart, Mark
-from peakbench.report.studies.study import shown
 from peakbench.report.summary import Standing, Summary, ranked
 
 
@@ -19,7 +18,7 @@ def _plotted(summary: Summary) -> list[Standing]:
 
 def latency_against_overload(summary: Summary) -> Chart:
     marks = [
-        Mark(one.agent.name, one.setting, shown(one, "avoidable_cva"), shown(one, "latency_s"))
+        Mark(one.agent.name, one.setting, one.figure("avoidable_cva"), one.figure("latency_s"))
         for one in _plotted(summary)
     ]
     return Chart(
@@ -35,7 +34,7 @@ def latency_against_overload(summary: Summary) -> Chart:
 
 def planning_against_scheduling(summary: Summary) -> Chart:
     marks = [
-        Mark(one.agent.name, one.setting, shown(one, "headline"), shown(plan, "edge_f1"))
+        Mark(one.agent.name, one.setting, one.figure("headline"), plan.figure("edge_f1"))
         for one in _plotted(summary)
         if (plan := summary.find(one.agent.name, "plan"))
     ]

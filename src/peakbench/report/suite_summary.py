@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Mapping
 from typing import Any
 
+from peakbench.core.grouping import grouped
 from peakbench.report.table import Cell, Table, number
 from peakbench.scoring.machines import Case, cases_of, derive_machines
 from peakbench.workflow.graph import reduced_edges
@@ -12,6 +13,7 @@ from peakbench.workflow.wording import resource_name
 
 
 def describe_suite(suite: Suite) -> dict[str, Any]:
+    """Count what a suite holds. This is the JSON that `peakbench suite` prints."""
     workflows = suite.workflows
     steps = [step for workflow in workflows for step in workflow.steps.values()]
     toolsets = {
@@ -19,10 +21,8 @@ def describe_suite(suite: Suite) -> dict[str, Any]:
         for workflow in workflows
     }
     machines = derive_machines(workflows)
-    cases: dict[str, list[Case]] = {}
-    for workflow in workflows:
-        for case in cases_of(workflow, machines):
-            cases.setdefault(case.machine, []).append(case)
+    every_case = (case for workflow in workflows for case in cases_of(workflow, machines))
+    cases = grouped(every_case, lambda case: case.machine)
     return {
         "name": suite.name,
         "description": suite.about.description,
@@ -44,23 +44,17 @@ def describe_suite(suite: Suite) -> dict[str, Any]:
 
 
 def suite_lines(about: Mapping[str, Any]) -> list[str]:
-    lines = [
-        "{name}: workflows {workflows:,}, steps {steps:,}, edges {edges:,}".format_map(about),
-        about["description"],
-        "Workflows with durations: {timed_workflows:,}; with quotas: {workflows_with_quotas:,}".format_map(
-            about
-        ),
-        "Tools: {tools:,}; different combinations of them: {tool_combinations:,}".format_map(about),
-    ]
-    for title, key in (
-        ("Tiers", "tiers"),
-        ("Categories", "categories"),
-        ("Steps by tag", "tags"),
-        ("Steps by server", "servers"),
-    ):
-        if about[key]:
-            lines.append(f"{title}: " + ", ".join(f"{name} {count:,}" for name, count in about[key].items()))
-    return list(filter(None, lines))
+    """Put the counts of `describe_suite` into lines of text."""
+    totals = (
+        "{name}: workflows {workflows:,}, steps {steps:,}, edges {edges:,}",
+        "Workflows with durations: {timed_workflows:,}; with quotas: {workflows_with_quotas:,}",
+        "Tools: {tools:,}; different combinations of them: {tool_combinations:,}",
+    )
+    first, *lines = (line.format_map(about) for line in totals)
+    for key in filter(about.get, ("tiers", "categories", "tags", "servers")):
+        title = {"tags": "Steps by tag", "servers": "Steps by server"}.get(key, key.title())
+        lines.append(f"{title}: " + ", ".join(f"{name} {count:,}" for name, count in about[key].items()))
+    return list(filter(None, [first, about["description"], *lines]))
 
 
 def machine_table(about: Mapping[str, Any]) -> Table:

@@ -1,11 +1,12 @@
 """Each agent's means, intervals and rank, and who is clearly ahead of whom."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import asdict, dataclass, field, fields
 from functools import cached_property
 from typing import Any
 
+from peakbench.core.grouping import grouped
 from peakbench.evaluation.grading import AnyRow
 from peakbench.evaluation.results import AgentResults, Results
 from peakbench.evaluation.rows import ScheduleRow
@@ -13,8 +14,8 @@ from peakbench.evaluation.settings import POLICY
 from peakbench.evaluation.store import Reply
 from peakbench.models.spec import Usage
 from peakbench.report.metrics import PLANNING, SCHEDULING, Metric
-from peakbench.report.table import Figure, out_of
-from peakbench.statistics import Estimate, Key, Series, clear_leads, estimate, ranks
+from peakbench.report.table import Figure, dollars, mean, number, out_of
+from peakbench.statistics import Estimate, Series, clear_leads, difference, estimate, ranks
 
 _MAIN_SETTINGS = ("plan", POLICY, "blind", "rasc", "history")
 _PAID_KINDS = ("model", "answers")
@@ -44,17 +45,17 @@ class Standing:
         return PLANNING if self.setting == "plan" else SCHEDULING
 
     @property
-    def main_metric(self) -> Metric:
-        return self.metrics["edge_f1" if self.setting == "plan" else "headline"]
+    def main_metric(self) -> str:
+        return "edge_f1" if self.setting == "plan" else "headline"
 
     @property
     def score(self) -> Estimate | None:
         """The mean that it is ranked by."""
-        return self.mean(self.main_metric.name)
+        return self.mean(self.main_metric)
 
     @property
     def scores(self) -> Series:
-        return self.series(self.main_metric.name)
+        return self.series(self.main_metric)
 
     @property
     def is_paid(self) -> bool:
@@ -74,8 +75,21 @@ class Standing:
             self._means[metric] = estimate(self.series(metric), self.metrics[metric].share)
         return self._means[metric]
 
-    def where(self, keep: Callable[[AnyRow], bool]) -> "Standing":
-        return Standing(self.results, self.agent, self.setting, list(filter(keep, self.rows)))
+    def figure(self, metric: str) -> Figure:
+        """Write its mean of a metric, with the interval."""
+        return mean(self.mean(metric), self.metrics[metric].style)
+
+    def change(self, other: "Standing | None", metric: str) -> Figure:
+        """Write how much higher its metric is than the other's, on the cases that both have."""
+        theirs = other.series(metric) if other and other is not self else {}
+        found = difference(self.series(metric), theirs, self.metrics[metric].share)
+        return mean(found, f"+{self.metrics[metric].style}")
+
+    def shared_cases(self, other: "Standing") -> int:
+        return len(self.scores.keys() & other.scores.keys())
+
+    def with_rows(self, rows: Iterable[AnyRow]) -> "Standing":
+        return Standing(self.results, self.agent, self.setting, list(rows))
 
     @cached_property
     def spending(self) -> "Spending":
@@ -94,10 +108,6 @@ class Standing:
     @property
     def unscored(self) -> int:
         return len(self.rows) - self.scored
-
-    @cached_property
-    def asked(self) -> set[Key]:
-        return set(map(self.results.key, self.rows))
 
     @property
     def complete(self) -> bool:
@@ -120,8 +130,7 @@ class Standing:
             if isinstance(row, ScheduleRow) and row.score:
                 for resource, area in row.score.cva_by_resource.items():
                     totals[resource] += area
-        scored = self.scored
-        return {resource: total / scored for resource, total in totals.items()}
+        return {resource: total / self.scored for resource, total in totals.items()}
 
     @property
     def verdicts(self) -> Counter[str]:
@@ -141,7 +150,7 @@ class Standing:
             "invalid": self.invalid,
             "unscored": self.unscored,
             "missing_cases": self.missing_cases,
-            "metrics": {name: (mean := self.mean(name)) and asdict(mean) for name in self.metrics},
+            "metrics": {name: (found := self.mean(name)) and asdict(found) for name in self.metrics},
         }
         if self.setting == "plan":
             return data
@@ -170,6 +179,15 @@ class Spending:
         seconds = _total(reply.seconds for reply in given)
         return cls(agent, len(given), Usage(**tokens), _total(costs), len(costs), seconds)
 
+    @property
+    def tokens(self) -> Figure:
+        return number(_total([self.usage.input_tokens, self.usage.output_tokens]))
+
+    @property
+    def cost(self) -> Figure:
+        partial = self.priced_replies < self.replies
+        return Figure("unknown", None) if self.cost_usd is None else dollars(self.cost_usd, partial)
+
 
 class Summary:
     """The standings of one or more runs, in the leaderboards' order, and what their answers cost."""
@@ -179,11 +197,9 @@ class Summary:
         standings = standings_of(results, results.with_references)
         self.planning = _rank([one for one in standings if one.setting == "plan"])
         self.scheduling = _rank([one for one in standings if one.setting != "plan"])
-        self.spending = [
-            Spending.of(agent.name, agent.replies)
-            for agent in results.agents
-            if agent.record.kind in _PAID_KINDS
-        ]
+        self.own_agents = [agent.name for agent in results.agents if agent.record.kind != "baseline"]
+        paid = [agent for agent in results.agents if agent.record.kind in _PAID_KINDS]
+        self.spending = [Spending.of(agent.name, agent.replies) for agent in paid]
 
     def find(self, agent: str, setting: str) -> Standing | None:
         """Return the agent's standing in this setting, if it has a scored case."""
@@ -220,13 +236,8 @@ class Summary:
 
 def standings_of(results: Results, agents: Iterable[AgentResults]) -> list[Standing]:
     """Split each agent's rows by setting. Nothing is ranked yet."""
-    standings = []
-    for agent in agents:
-        by_setting = defaultdict(list)
-        for row in agent.rows:
-            by_setting[row.setting].append(row)
-        standings += [Standing(results, agent, setting, rows) for setting, rows in by_setting.items()]
-    return standings
+    by_setting = ((agent, grouped(agent.rows, lambda row: row.setting)) for agent in agents)
+    return [Standing(results, agent, *own) for agent, settings in by_setting for own in settings.items()]
 
 
 def ranked(standings: Iterable[Standing]) -> list[Standing]:
@@ -241,20 +252,18 @@ def _rank(standings: Sequence[Standing]) -> list[Standing]:
     with_rasc = {one.agent.name for one in standings if one.setting == "rasc"}
     for one in standings:
         one.listed = one.setting in _MAIN_SETTINGS or one.agent.name not in with_rasc
-    cases = max((one.asked for one in standings if one.listed), key=len, default=set())
+    asked = {one: set(map(one.results.key, one.rows)) for one in standings}
+    cases = max((asked[one] for one in standings if one.listed), key=len, default=set())
     for one in standings:
-        one.missing_cases = len(cases - one.asked)
+        one.missing_cases = len(cases - asked[one])
     ordered = sorted(standings, key=lambda one: (not one.complete, -one.score.mean if one.score else 1))
     board = [one for one in ordered if one.listed and one.complete]
-    leads = clear_leads([one.scores for one in board])
-    places = ranks([one.score.mean for one in board if one.score])
-    for index, (one, rank) in enumerate(zip(board, places, strict=True)):
+    leads = {(board[high], board[low]) for high, low in clear_leads([one.scores for one in board])}
+    for one, rank in zip(board, ranks([one.score.mean for one in board if one.score]), strict=True):
         one.rank = rank
-        for other_index, other in enumerate(board):
-            if (index, other_index) in leads:
-                one.ahead_of.append(other.label)
-            elif other is not one and (other_index, index) not in leads:
-                one.tied_with.append(other.label)
+        one.ahead_of = [other.label for other in board if (one, other) in leads]
+        close = (other for other in board if not {(one, other), (other, one)} & leads)
+        one.tied_with = [other.label for other in close if other is not one]
     return ordered
 
 

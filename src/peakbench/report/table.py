@@ -1,8 +1,9 @@
 """Tables as data that every output can draw, and how figures are written in their cells."""
 
 import math
+import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from peakbench.models.prices import format_usd
@@ -32,6 +33,11 @@ class Figure:
     def __str__(self) -> str:
         return self.text
 
+    @property
+    def brief(self) -> "Figure":
+        """The figure without the interval in its text. The bounds stay, for export."""
+        return replace(self, text=self.text.partition(" (")[0])
+
 
 Cell = str | Figure
 
@@ -53,7 +59,7 @@ class Table:
     @property
     def headings(self) -> list[str]:
         plain = {**PLAIN_HEADINGS, **self.own_headings}
-        return [plain.get(column, column) for column in self.columns]
+        return [plain.get(key) or re.sub(r" (s|MB|USD)$", r" (\1)", key) for key in self.columns]
 
     def to_data(self) -> dict[str, Any]:
         rows = [dict(zip(self.columns, map(_cell_data, row), strict=True)) for row in self.rows]
@@ -79,9 +85,7 @@ def number(value: float | None, style: str = ",") -> Figure:
 
 
 def dollars(amount: float | None, at_least: bool = False) -> Figure:
-    if amount is None:
-        return number(None)
-    return Figure(f"{'at least ' if at_least else ''}{format_usd(amount)}", amount)
+    return Figure(UNKNOWN if amount is None else "at least " * at_least + format_usd(amount), amount)
 
 
 def out_of(part: int, whole: int) -> Figure:
@@ -90,20 +94,14 @@ def out_of(part: int, whole: int) -> Figure:
 
 
 def mean(estimate: Estimate | None, style: str) -> Figure:
-    """Write the mean alone. The interval stays behind it, for export."""
+    """Write a mean with its interval, as in "63% (44-80)"."""
     if estimate is None:
         return number(None)
-    return Figure(number(estimate.mean, style).text, estimate.mean, estimate.low, estimate.high)
-
-
-def with_interval(estimate: Estimate | None, style: str) -> Figure:
-    """Write a mean with its interval, as in "63% (44-80)"."""
-    figure = mean(estimate, style)
-    if figure.low is None or figure.high is None:
-        return figure
-    low, high = (_rounded(bound, style).removesuffix("%") for bound in (figure.low, figure.high))
-    between = " to " if style.startswith("+") else "-"
-    return Figure(f"{figure} ({low}{between}{high})", figure.value, figure.low, figure.high)
+    text = number(estimate.mean, style).text
+    if estimate.low is not None and estimate.high is not None:
+        bounds = (_rounded(bound, style).removesuffix("%") for bound in (estimate.low, estimate.high))
+        text += f" ({(' to ' if style.startswith('+') else '-').join(bounds)})"
+    return Figure(text, estimate.mean, estimate.low, estimate.high)
 
 
 def _rounded(value: float, style: str) -> str:

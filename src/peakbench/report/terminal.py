@@ -2,10 +2,8 @@
 
 import re
 import sys
-from collections.abc import Mapping, Sequence
-from dataclasses import replace
+from collections.abc import Iterable, Mapping, Sequence
 from textwrap import wrap
-from typing import TYPE_CHECKING
 
 from rich import box
 from rich.console import Console
@@ -13,9 +11,6 @@ from rich.table import Table as Grid
 from rich.text import Text
 
 from peakbench.report.table import Cell, Figure, Table
-
-if TYPE_CHECKING:
-    from peakbench.report.studies.study import Study
 
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
 _WIDTH_WHEN_PIPED = 110
@@ -36,6 +31,12 @@ def say(content: object = "", style: str = "") -> None:
     console().print(text(content, style))
 
 
+def say_lines(lines: Iterable[str], style: str = "") -> None:
+    """Print lines with no breaks added, so that each can be copied or searched for whole."""
+    for line in lines:
+        console().print(text(line, style), soft_wrap=True)
+
+
 def show(table: Table) -> None:
     """Print a table. Where it is too wide, each interval moves below its mean."""
     grid = Grid(box=box.SIMPLE_HEAD, show_edge=False, padding=(0, 0, 0, 1), pad_edge=False)
@@ -54,17 +55,6 @@ def show(table: Table) -> None:
     for note in table.notes:
         say(note, "dim")
     say()
-
-
-def show_study(study: "Study") -> None:
-    if study.missing:
-        say(study.title, "bold")
-        say(f"No data. {study.missing.reason}", "dim")
-        for command in study.missing.commands:
-            console().print(text(f"  {command}"), soft_wrap=True)
-        say()
-    for index, table in enumerate(study.tables):
-        show(table if index else replace(table, notes=[study.question, *table.notes]))
 
 
 def show_metrics(title: str, metrics: Mapping[str, object]) -> None:

@@ -125,7 +125,7 @@ def _pearson(sums: Floats) -> Floats:
     """Return one r for each row of summed moments, and 0 for a row with no variance."""
     x, y, xx, yy, xy = (sums[:, 1:] / sums[:, :1]).T
     spread = (xx - x * x) * (yy - y * y)
-    return (xy - x * y) / np.sqrt(np.where(spread > 10**-DIGITS, spread, np.inf))
+    return np.asarray((xy - x * y) / np.sqrt(np.where(spread > 10**-DIGITS, spread, np.inf)))
 
 
 def _estimate(values: Series, limits: tuple[float, float] | None, floor: float) -> Estimate | None:

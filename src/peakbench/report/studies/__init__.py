@@ -4,7 +4,7 @@ from peakbench.report.studies import breakdowns, correlation, information, pairs
 from peakbench.report.studies.study import Study
 from peakbench.report.summary import Summary
 
-STUDIES = (
+_STUDIES = (
     pairs.paired_differences,
     breakdowns.both_dimensions,
     breakdowns.classical_policies,
@@ -21,4 +21,4 @@ STUDIES = (
 
 
 def all_studies(summary: Summary) -> list[Study]:
-    return [study(summary) for study in STUDIES]
+    return [study(summary) for study in _STUDIES]

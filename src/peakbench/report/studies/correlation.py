@@ -1,13 +1,11 @@
 """Whether planning a workflow well goes with scheduling it well."""
 
-from functools import partial
-
 from peakbench.evaluation.rows import ScheduleRow
 from peakbench.report.chart import Axis, Chart, Mark
 from peakbench.report.studies.study import Line, Study, flagged, studied, study_table
 from peakbench.report.studies.supply import ask_for
 from peakbench.report.summary import Summary
-from peakbench.report.table import INTERVAL_NOTE, Figure, with_interval
+from peakbench.report.table import INTERVAL_NOTE, Figure, mean
 from peakbench.statistics import correlation
 
 _COLUMNS = {
@@ -30,12 +28,9 @@ def planning_and_scheduling(summary: Summary) -> Study:
         workflows, plans, schedules = zip(*pairs, strict=True)
         figures = []
         for planned, scheduled in _COLUMNS.values():
-            found = correlation(
-                workflows,
-                [getattr(plan, planned) for plan in plans],
-                [getattr(own, scheduled) for own in schedules],
-            )
-            figures.append(with_interval(found, "+.2f") if found else Figure("undefined", None))
+            first = [getattr(plan, planned) for plan in plans]
+            found = correlation(workflows, first, [getattr(own, scheduled) for own in schedules])
+            figures.append(mean(found, "+.2f") if found else Figure("undefined", None))
         lines.append(Line([one.label, *figures], [one], len(pairs)))
         marks.append(Mark(flagged(one.agent.name, one), one.setting, figures[0]))
     columns = ["Agent", *_COLUMNS]
@@ -44,9 +39,9 @@ def planning_and_scheduling(summary: Summary) -> Study:
         f"both dimensions, which alone gives some correlation. {INTERVAL_NOTE}"
     )
     axis = Axis("Correlation of edge F1 with overload; below 0, better plans go with less overload")
-    return Study.of(
+    return Study(
         "Where an agent gets a workflow's graph right, does it also schedule that workflow safely?",
         [study_table("correlation", "Planning with scheduling", columns, lines, notes)],
         [Chart("correlation", "Correlation, case by case", "intervals", axis, marks)],
-        partial(ask_for, summary, "correlation", ["plan", "blind"]),
+        ask_for(summary, "correlation", ["plan", "blind"]),
     )

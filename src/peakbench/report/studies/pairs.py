@@ -5,17 +5,7 @@ from itertools import combinations
 
 from peakbench.core.errors import command_line
 from peakbench.report.chart import Axis, Chart, Mark
-from peakbench.report.studies.study import (
-    PAIRED_NOTE,
-    Line,
-    Missing,
-    Study,
-    change,
-    flagged,
-    shared_cases,
-    studied,
-    study_table,
-)
+from peakbench.report.studies.study import PAIRED_NOTE, Line, Missing, Study, flagged, studied, study_table
 from peakbench.report.summary import Standing, Summary
 
 _USUAL_BASELINES = ("critical-path", "word-overlap")
@@ -36,11 +26,11 @@ def paired_differences(summary: Summary) -> Study:
         tables.append(study_table(name, title, columns, lines, PAIRED_NOTE, _TEST_NOTE))
         axis = Axis(f"{column}; above 0, the first is ahead", percent=lines is scheduling)
         charts.append(Chart(name, f"{title}: each against the next", "intervals", axis, _marks(lines)))
-    return Study.of(
+    return Study(
         "Is one agent really ahead of another? Each pair is compared on the same cases.",
         tables,
         charts,
-        lambda: Missing("It needs two agents; this ranks the baselines.", [command_line("run")]),
+        Missing("It needs two agents; this ranks the baselines.", [command_line("run")]),
     )
 
 
@@ -48,11 +38,10 @@ def _lines(standings: Sequence[Standing]) -> list[Line]:
     lines = []
     for one, other in combinations(studied(standings), 2):
         if _comparable(one, other):
-            cases = shared_cases(one, other)
-            lead = change(one, other, one.main_metric.name)
-            lines.append(
-                Line([one.label, other.label, lead, _finding(one, other, cases)], [one, other], cases)
-            )
+            cases = one.shared_cases(other)
+            lead = one.change(other, one.main_metric)
+            finding = _finding(one, other, cases)
+            lines.append(Line([one.label, other.label, lead, finding], [one, other], cases))
     return sorted(lines, key=lambda line: any(one.is_baseline for one in line.sources))
 
 
@@ -62,7 +51,7 @@ def _marks(lines: Sequence[Line]) -> list[Mark]:
     for line in lines:
         one, other = line.sources
         label = flagged(f"{one.label} against {other.label}", one, other)
-        marks.setdefault(one, Mark(label, str(line.cells[-1]), change(one, other, one.main_metric.name)))
+        marks.setdefault(one, Mark(label, str(line.cells[-1]), one.change(other, one.main_metric)))
     return list(marks.values())
 
 

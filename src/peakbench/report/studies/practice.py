@@ -3,26 +3,16 @@
 from collections.abc import Callable
 from dataclasses import replace
 from functools import cache, partial
+from statistics import fmean
 
 from peakbench.core.units import thousandths
 from peakbench.evaluation.rows import ScheduleRow
 from peakbench.evaluation.settings import POLICY
 from peakbench.report.chart import Axis, Chart, Mark
-from peakbench.report.leaderboard import cost, tokens
-from peakbench.report.studies.study import (
-    PAIRED_NOTE,
-    Line,
-    Missing,
-    Study,
-    change,
-    flagged,
-    shown,
-    studied,
-    study_table,
-)
+from peakbench.report.studies.study import PAIRED_NOTE, Line, Missing, Study, flagged, studied, study_table
 from peakbench.report.studies.supply import ask_for, measure_command
 from peakbench.report.summary import Standing, Summary
-from peakbench.report.table import INTERVAL_NOTE, Cell, Figure, mean, with_interval
+from peakbench.report.table import INTERVAL_NOTE, Cell, Figure, mean
 from peakbench.scheduling.problem import Problem, in_thousandths
 from peakbench.scoring.machines import Case
 from peakbench.scoring.replay import replay
@@ -37,25 +27,22 @@ def history(summary: Summary) -> Study:
     board = [one for one in summary.scheduling if one.setting == "history" and one.scored]
     lines, marks = [], []
     for one in board:
-        told = (
-            summary.find("critical-path", POLICY) if one.is_baseline else summary.find(one.agent.name, "rasc")
-        )
-        changes = [change(one, other, "headline") for other in (told, rule)]
-        means = [mean(one.mean("latency_s"), ".2f"), mean(one.mean("avoidable_cva"), ".3f")]
-        lines.append(Line([one.agent.name, shown(one, "headline"), *changes, *means], [one]))
-        marks += (
-            [Mark(flagged(one.agent.name, one), "exact figures", shown(told, "headline"))] if told else []
-        )
-        marks.append(Mark(flagged(one.agent.name, one), "history", shown(one, "headline")))
+        twin = ("critical-path", POLICY) if one.is_baseline else (one.agent.name, "rasc")
+        told, name = summary.find(*twin), flagged(one.agent.name, one)
+        changes = [one.change(other, "headline") for other in (told, rule)]
+        means = [one.figure("latency_s").brief, one.figure("avoidable_cva").brief]
+        lines.append(Line([one.agent.name, one.figure("headline"), *changes, *means], [one]))
+        marks += [Mark(name, "exact figures", told.figure("headline"))] if told else []
+        marks.append(Mark(name, "history", one.figure("headline")))
     change_columns = ["Change from exact figures", "Against the median rule"]
     columns = ["Agent", "Solved", *change_columns, "Latency s", "Avoidable CVA"]
     axis = Axis("Solved", percent=True)
     note = "Exact figures: the same agent in rasc, or critical-path for the two rules."
-    return Study.of(
+    return Study(
         "How well does an agent schedule when a call's cost is known only from that tool's other calls?",
         [study_table("history", "Costs from history", columns, lines, note, PAIRED_NOTE)],
         [Chart("history", "Cases solved, with and without exact figures", "intervals", axis, marks)],
-        partial(ask_for, summary, "history", ["history"], baselines_do=True),
+        ask_for(summary, "history", ["history"], baselines_do=True),
     )
 
 
@@ -66,23 +53,21 @@ def samples(summary: Summary) -> Study:
     def overloads(case: Case, delays: Delays) -> list[float]:
         return [_avoidable_cva(problem, delays) for problem in problems(case)]
 
-    def if_safe(measure: Callable[[list[float]], float], row: ScheduleRow) -> float | None:
-        return measure(overloads(row.case, _delays(row))) if _safe(row) else None
+    def holds(row: ScheduleRow) -> bool:
+        return _safe(row) and not any(overloads(row.case, _delays(row)))
 
-    holds = partial(if_safe, lambda areas: not any(areas))
     lines, marks = [], []
     for whole in studied(summary.scheduling):
-        one = whole.where(lambda row: isinstance(row, ScheduleRow) and bool(problems(row.case)))
+        sampled = [row for row in whole.rows if isinstance(row, ScheduleRow) and problems(row.case)]
+        one, those_safe = whole.with_rows(sampled), whole.with_rows(row for row in sampled if _safe(row))
         if not one.scored:
             continue
-        safe = _share(_series(one, _safe))
-        always = _share(_series(one, lambda row: holds(row) or 0))
-        area = estimate(_series(one, partial(if_safe, lambda areas: sum(areas) / len(areas))))
-        lines.append(Line([one.label, safe, always, _share(_series(one, holds)), mean(area, ".4f")], [one]))
-        marks += [
-            Mark(flagged(one.label, whole), "as scored", safe),
-            Mark(flagged(one.label, whole), "on every sample", always),
-        ]
+        safe, always = _share(_series(one, _safe)), _share(_series(one, holds))
+        area = estimate(_series(those_safe, lambda row: fmean(overloads(row.case, _delays(row)))))
+        of_those = [_share(_series(those_safe, holds)), mean(area, ".4f").brief]
+        lines.append(Line([one.label, safe, always, *of_those], [one]))
+        name = flagged(one.label, whole)
+        marks += [Mark(name, "as scored", safe), Mark(name, "on every sample", always)]
     columns = ["Agent", "Safe as scored", "And on every sample", "Share that holds", "Their overload"]
     note = (
         "Safe: valid, with no avoidable overload. The same delays are replayed with every step's first "
@@ -90,13 +75,11 @@ def samples(summary: Summary) -> Study:
         "overload is their mean avoidable one on the samples. A policy is replayed as fixed delays too, "
         f"though a live one would react. {INTERVAL_NOTE}"
     )
-    return Study.of(
+    return Study(
         "A schedule is scored on median figures. Is it still safe on each run that was really measured?",
         [study_table("samples", "Does the schedule hold?", columns, lines, note)],
         [Chart("samples", "Safe schedules", "intervals", Axis("Share of cases", percent=True), marks)],
-        lambda: Missing(
-            "No scheduled step has measured samples. Building a workflow records them.", [measure_command()]
-        ),
+        Missing("No step has measured samples. Building a workflow records them.", [measure_command()]),
     )
 
 
@@ -122,43 +105,34 @@ def thinking(summary: Summary) -> Study:
     rule = summary.find("critical-path", POLICY)
     lines, marks = [], []
     for whole in studied(summary.scheduling):
-        one = whole.where(lambda row: row.score is None or bool(row.reply and row.reply.seconds is not None))
+        timed = (row for row in whole.rows if not row.score or (row.reply and row.reply.seconds is not None))
+        one = whole.with_rows(timed)
         if rule is None or not one.scored:
             continue
         theirs, total = rule.series("latency_s"), _series(one, _total_s)
         paid = _series(one, partial(_paid, one, theirs))
-        behind, spent = with_interval(difference(total, theirs), "+.2f"), one.spending
+        behind, spent = mean(difference(total, theirs), "+.2f"), one.spending
         answering = estimate(_series(one, lambda row: row.reply.seconds if row.reply else None))
-        cells: list[Cell] = [one.label, mean(answering, ".2f"), mean(one.mean("latency_s"), ".2f"), behind]
-        cells += [mean(estimate(_series(one, _safe)), ".0%"), _share(paid)]
-        lines.append(Line([*cells, tokens(spent), cost(spent)], [one]))
+        cells: list[Cell] = [one.label, mean(answering, ".2f").brief, one.figure("latency_s").brief, behind]
+        cells += [mean(estimate(_series(one, _safe)), ".0%").brief, _share(paid)]
+        lines.append(Line([*cells, spent.tokens, spent.cost], [one]))
         marks.append(Mark(flagged(one.agent.name, whole), one.setting, behind))
     if lines and rule:
         blank = Figure("", None)
-        lines.append(Line([rule.label, blank, mean(rule.mean("latency_s"), ".2f"), *[blank] * 5], [rule]))
-    columns = [
-        "Agent",
-        "Answer s",
-        "Latency s",
-        "Their sum, less critical-path",
-        "Safe",
-        "Paid",
-        "Tokens",
-        "Cost",
-    ]
+        lines.append(Line([rule.label, blank, rule.figure("latency_s").brief, *[blank] * 5], [rule]))
+    times = ["Answer s", "Latency s", "Their sum, less critical-path"]
+    columns = ["Agent", *times, "Safe", "Paid", "Tokens", "Cost"]
     note = (
         "Paid: the schedule is safe, and ends before critical-path's with the answer's time added. That time "
         "was measured and the latency is simulated. The rule is charged no time. Tokens and cost are totals."
     )
+    lack = "It needs timed answers: from a model, a Python agent, or --answers lines with seconds."
     axis = Axis("Seconds later than critical-path, with the time to answer; overload can win time")
-    return Study.of(
+    return Study(
         "Once the time taken to answer is counted, does the workflow end sooner than with a simple rule?",
         [study_table("thinking", "Did the thinking pay?", columns, lines, note, PAIRED_NOTE)],
         [Chart("thinking", "Time lost or won", "intervals", axis, marks)],
-        lambda: replace(
-            ask_for(summary, "thinking", ["rasc"]),
-            reason="It needs timed answers: from a model, a Python agent, or --answers lines with seconds.",
-        ),
+        replace(ask_for(summary, "thinking", ["rasc"]), reason=lack),
     )
 
 
@@ -172,7 +146,7 @@ def _key(standing: Standing, row: ScheduleRow) -> Key:
 
 
 def _share(values: Series) -> Figure:
-    return with_interval(estimate(values, share=True), ".0%")
+    return mean(estimate(values, share=True), ".0%")
 
 
 def _safe(row: ScheduleRow) -> bool:
@@ -180,6 +154,7 @@ def _safe(row: ScheduleRow) -> bool:
 
 
 def _total_s(row: ScheduleRow) -> float:
+    """Return the time to answer plus the schedule's latency."""
     return ((row.reply and row.reply.seconds) or 0) + (row.score.latency_s if row.score else 0)
 
 

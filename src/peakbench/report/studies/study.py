@@ -1,18 +1,15 @@
 """A study, and the parts that its tables are made of."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass
 from typing import Any
 
 from peakbench.report.chart import Chart
 from peakbench.report.leaderboard import with_counts
-from peakbench.report.summary import Standing, Summary
-from peakbench.report.table import INTERVAL_NOTE, Cell, Figure, Table, number, with_interval
-from peakbench.statistics import difference
+from peakbench.report.summary import Standing
+from peakbench.report.table import INTERVAL_NOTE, Cell, Table, number
 
-PAIRED_NOTE = (
-    f"A change is measured on the cases that both sides have; one in % is in points. {INTERVAL_NOTE}"
-)
+PAIRED_NOTE = f"A change is measured on the cases that both have; one in % is in points. {INTERVAL_NOTE}"
 
 
 @dataclass(frozen=True)
@@ -23,25 +20,19 @@ class Missing:
     commands: Sequence[str] = ()
 
 
-@dataclass(frozen=True)
 class Study:
-    """A question, with the tables and figures that answer it."""
+    """A question, with the tables and charts that answer it. It is named after the first table.
 
-    name: str
-    title: str
-    question: str
-    tables: Sequence[Table]
-    charts: Sequence[Chart]
-    missing: Missing | None
+    Empty tables and charts are left out. `missing` is kept only if that leaves no table.
+    """
 
-    @classmethod
-    def of(
-        cls, question: str, tables: Sequence[Table], charts: Sequence[Chart], missing: Callable[[], Missing]
-    ) -> "Study":
-        """Make a study named after its first table, without the tables and figures that are empty."""
-        filled = [table for table in tables if table.rows]
-        drawn = [chart for chart in charts if filled and chart.known]
-        return cls(tables[0].name, tables[0].title, question, filled, drawn, None if filled else missing())
+    def __init__(
+        self, question: str, tables: Sequence[Table], charts: Sequence[Chart], missing: Missing
+    ) -> None:
+        self.name, self.title, self.question = tables[0].name, tables[0].title, question
+        self.tables = [table for table in tables if table.rows]
+        self.charts = [chart for chart in charts if self.tables and chart.known]
+        self.missing = None if self.tables else missing
 
     def to_data(self) -> dict[str, Any]:
         return {
@@ -49,8 +40,7 @@ class Study:
             "question": self.question,
             "tables": [table.to_data() for table in self.tables],
             "figures": [chart.to_data() for chart in self.charts],
-            "missing": self.missing
-            and {"reason": self.missing.reason, "commands": list(self.missing.commands)},
+            "missing": self.missing and asdict(self.missing),
         }
 
 
@@ -76,29 +66,9 @@ def study_table(name: str, title: str, columns: Sequence[str], lines: Sequence[L
     return with_counts(Table(name, title, columns, [line.cells for line in lines], notes), counts)
 
 
-def shown(standing: Standing, metric: str) -> Figure:
-    """Write the standing's mean of a metric, with its interval."""
-    return with_interval(standing.mean(metric), standing.metrics[metric].style)
-
-
-def change(standing: Standing, other: Standing | None, metric: str) -> Figure:
-    """Write how much higher the standing's metric is than the other's, on the cases that both have."""
-    theirs = other.series(metric) if other and other is not standing else {}
-    found = difference(standing.series(metric), theirs, standing.metrics[metric].share)
-    return with_interval(found, f"+{standing.metrics[metric].style}")
-
-
-def shared_cases(standing: Standing, other: Standing) -> int:
-    return len(standing.scores.keys() & other.scores.keys())
-
-
 def flagged(name: str, *standings: Standing) -> str:
     """Label a mark in a figure, which has no column of counts to show that an agent is incomplete."""
     return name if all(one.complete for one in standings) else f"{name} (incomplete)"
-
-
-def own_agents(summary: Summary) -> list[str]:
-    return [agent.name for agent in summary.results.agents if agent.record.kind != "baseline"]
 
 
 def studied(standings: Sequence[Standing]) -> list[Standing]:

@@ -20,7 +20,7 @@ def ask_for(summary: Summary, study: str, settings: Sequence[str], baselines_do:
     scheduling = [(run, one) for run in runs for one in run.manifest.agents if one.kind != "baseline"]
     scheduling.sort(key=lambda pair: -len(pair[1].dimensions))
     run, agent = scheduling[0] if scheduling else (runs[0], None)
-    if not any(run.exam.cases.values()):
+    if not any(run.prompt_set.cases.values()):
         return Missing("These workflows have no durations. Measure them first.", [measure_command()])
     if agent and not ({"scheduling", *(["planning"] if "plan" in settings else [])} <= set(agent.dimensions)):
         agent = None
@@ -51,10 +51,8 @@ def _case_options(run: GradedRun) -> list[str]:
         words += ["--capacity", str(manifest.machines[GIVEN])]
     count = len(manifest.workflows)
     if count < len(manifest.fingerprints):
-        words += [
-            "--limit" if manifest.workflows == tuple(manifest.fingerprints)[:count] else "--sample",
-            str(count),
-        ]
+        first_few = manifest.workflows == tuple(manifest.fingerprints)[:count]
+        words += ["--limit" if first_few else "--sample", str(count)]
     return [*words, "--seed", str(manifest.seed)] if manifest.seed else words
 
 

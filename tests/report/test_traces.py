@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from peakbench.report.trace_drawing import MOST_POINTS, drawing_data
+from peakbench.report.page.timelines import MAX_POINTS, timeline_data
 from peakbench.report.trace_summary import TraceSummary
 from peakbench.report.trace_tables import calls_table
 from peakbench.traces import Call, Load, TraceWriter
@@ -71,8 +71,8 @@ def test_a_long_trace_keeps_its_peak_and_its_troubles(tmp_path):
             writer.write(Load(at / 10, {"memory_mb": 999 if at == 5001 else 10}))
             writer.write(Call(str(at), "s", "t", at, at, at, at + 1, "killed" if at == 8000 else "ok"))
     account = TraceSummary.read(tmp_path / "long")
-    drawn = drawing_data(account)
-    points = drawn["curves"][0]["measured"]
-    assert len(points) <= MOST_POINTS and max(load for _, load in points) == 999
+    drawn = timeline_data(account)
+    points = drawn["curves"][0]["load"]
+    assert len(points) <= MAX_POINTS and max(load for _, load in points) == 999
     assert drawn["omitted"] and any(call["outcome"] == "killed" for call in drawn["calls"])
     assert any("killed" in row for row in calls_table(account, 5).rows)

@@ -1,4 +1,4 @@
-"""A figure as data, which the page and the SVG export each draw in their own way."""
+"""A chart as data. drawing.py turns it into SVG."""
 
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass

@@ -9,6 +9,7 @@ from pathlib import Path
 from peakbench.core.storage import write_atomically
 from peakbench.evaluation.results import Results
 from peakbench.report.chart import Chart
+from peakbench.report.drawing import svg
 from peakbench.report.table import Cell, Figure, Table
 
 _FORMULA = re.compile(r"[\s\x00-\x1f\ufeff]*[=+\-@\uff1d\uff0b\uff0d\uff20]|[\t\r\n]")
@@ -26,8 +27,6 @@ def export(folder: Path, results: Results, tables: Iterable[Table], charts: Iter
 
 
 def export_figures(folder: Path, tables: Iterable[Table], charts: Iterable[Chart]) -> None:
-    from peakbench.report.drawing import svg  # Matplotlib is slow to import.
-
     for table in tables:
         write_atomically(folder / f"{table.name}.csv", as_csv(table))
         write_atomically(folder / f"{table.name}.md", as_markdown(table))
@@ -59,7 +58,7 @@ def as_csv(table: Table) -> str:
 
 def as_markdown(table: Table) -> str:
     rule = ["--:" if table.is_numeric(index) else "---" for index in range(len(table.columns))]
-    grid = [map(_escaped, table.columns), rule, *(map(_escaped, row) for row in table.rows)]
+    grid = [map(_escaped, table.headings), rule, *(map(_escaped, row) for row in table.rows)]
     lines = "\n".join(f"| {' | '.join(row)} |" for row in grid)
     return "\n\n".join([f"## {_escaped(table.title)}", lines, *map(_escaped, table.notes)]) + "\n"
 

@@ -1,7 +1,7 @@
 """The report as one offline HTML file.
 
-Tables are written here. Charts and cases are drawn by the browser from JSON, which keeps the file small.
-To add a section, return a `View` for it from `views`; every script and style in this package is included.
+Tables and charts are written here. Cases and timelines are too many for that: scripts draw them from JSON.
+To add a view, return a `View` for it from `render`. Every script and style in this package is included.
 """
 
 import base64
@@ -16,59 +16,34 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from peakbench.compare.comparison import Comparison
+from peakbench.core.storage import fingerprint
 from peakbench.report.comparison_summary import caveats, sentences
 from peakbench.report.comparison_tables import comparison_charts, comparison_tables
+from peakbench.report.drawing import svg
 from peakbench.report.headline import answer
 from peakbench.report.leaderboard import every_board, troubles
 from peakbench.report.overview import overview_charts
 from peakbench.report.page.cases import case_data
+from peakbench.report.page.timelines import timeline_data
 from peakbench.report.page.trials import trial_data
 from peakbench.report.studies.study import Study
 from peakbench.report.summary import Summary
-from peakbench.report.trace_drawing import drawing_data, page_context
 from peakbench.report.trace_summary import TraceSummary
+from peakbench.report.trace_tables import calls_table, traces_table
+from peakbench.traces import SUFFIX
+from peakbench.workflow.wording import counted, limits
 
-_HERE = Path(__file__).parent
+MAX_CALLS_LISTED = 200
 
 
 @dataclass(frozen=True)
 class View:
-    """A tab of the page, written by templates/NAME.html."""
+    """A tab of the page. Its template gets `context` as `shown`, and its script gets `data` from `dataOf`."""
 
     name: str
-    title: str
+    template: str
     context: Mapping[str, object] = field(default_factory=dict)
     data: object = None
-    """What its script gets from `dataOf(NAME)`."""
-
-
-def views(summary: Summary, studies: Sequence[Study]) -> list[View]:
-    overview = {
-        "answer": answer(summary),
-        "facts": _facts(summary),
-        "troubles": troubles(summary),
-        "charts": overview_charts(summary),
-        "tables": every_board(summary),
-    }
-    return [
-        View("overview", "Overview", overview),
-        View("studies", "Studies", {"studies": studies}),
-        View("cases", "Cases", data=case_data(summary)),
-        View("method", "Method", {"runs": summary.results.runs}),
-    ]
-
-
-def comparison_views(comparison: Comparison) -> list[View]:
-    pairs = {
-        "pairs": len(comparison.pairs),
-        "trials": sum(len(pair.outcomes) for pair in comparison.pairs),
-        "answer": sentences(comparison),
-        "caveats": caveats(comparison),
-        "charts": comparison_charts(comparison),
-        "tables": comparison_tables(comparison),
-    }
-    trials = trial_data(comparison.live_runs)
-    return [View("pairs", "Pairs", pairs), *([View("trials", "Trials", data=trials)] if trials else [])]
 
 
 def render(
@@ -77,13 +52,13 @@ def render(
     traces: Sequence[TraceSummary] = (),
     comparison: Comparison | None = None,
 ) -> str:
-    """With no summary, the page holds only the comparison and the traces."""
-    shown = views(summary, studies) if summary else []
-    measured = comparison_views(comparison) if comparison else []
-    if traces:
-        measured.append(View("traces", "Traces", page_context(traces), list(map(drawing_data, traces))))
-    shown[-1:-1] = measured  # The method stays last.
-    suites = [run.manifest.suite for run in summary.results.runs] if summary else [shown[0].name]
+    """Write the page. With no summary, it holds only the comparison and the traces."""
+    views = [
+        *(_run_views(summary, studies) if summary else []),
+        *(_comparison_views(comparison) if comparison else []),
+        *([_traces_view(traces)] if traces else []),
+        *([View("method", "method.html", {"runs": summary.results.runs})] if summary else []),
+    ]
     templates = Environment(
         loader=PackageLoader(__name__),
         autoescape=True,
@@ -91,34 +66,78 @@ def render(
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    templates.filters["script_json"] = _script_json
-    script = _joined("scripts")
+    templates.filters |= {"script_json": _script_json, "svg": svg, "limits": limits}
+    script = _joined("scripts/*.js")
     return templates.get_template("page.html").render(
-        views=shown,
-        suites=", ".join(dict.fromkeys(suites)),
+        views=views,
+        suites=_suites(summary) if summary else "",
         version=version("peakbench"),
-        style=Markup(_joined("styles")),
+        style=Markup(_joined("styles/*.css")),
         script=Markup(script),
         script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
     )
 
 
-def _facts(summary: Summary) -> list[tuple[int, str]]:
-    results = summary.results
-    counts = [
-        (len(results.agents), "agent"),
-        (len({workflow.id for run in results.runs for workflow in run.exam.workflows}), "workflow"),
-        (len({row.case.machine for row in summary.cases}), "machine"),
-        (len(summary.cases), "case"),
+def _run_views(summary: Summary, studies: Sequence[Study]) -> list[View]:
+    counts = {
+        "agent": len(summary.results.agents),
+        "workflow": len({workflow for run in summary.results.runs for workflow in run.manifest.workflows}),
+        "machine": len({row.case.machine for row in summary.cases}),
+        "case": len(summary.cases),
+    }
+    overview = {
+        "facts": [f"Suite {_suites(summary)}", *(counted(n, noun) for noun, n in counts.items() if n)],
+        "answer": answer(summary),
+        "charts": overview_charts(summary),
+        "tables": every_board(summary),
+        "caveats": troubles(summary),
+    }
+    return [
+        View("overview", "results.html", overview),
+        View("studies", "studies.html", {"studies": studies}),
+        View("cases", "list.html", data=case_data(summary)),
     ]
-    return [(count, noun if count == 1 else f"{noun}s") for count, noun in counts if count]
 
 
-def _joined(folder: str) -> str:
-    files = sorted(file for file in (_HERE / folder).iterdir() if file.suffix in (".js", ".css"))
-    return "\n".join(file.read_text(encoding="utf-8") for file in files)
+def _comparison_views(comparison: Comparison) -> list[View]:
+    outcomes = sum(len(pair.outcomes) for pair in comparison.pairs)
+    pairs = {
+        "facts": [
+            f"{counted(len(comparison.pairs), 'pair')} of model and harness",
+            counted(outcomes, "trial"),
+        ],
+        "answer": sentences(comparison),
+        "charts": comparison_charts(comparison),
+        "tables": comparison_tables(comparison),
+        "caveats": caveats(comparison),
+    }
+    trials = trial_data(comparison.live_runs)
+    return [
+        View("pairs", "results.html", pairs),
+        *([View("trials", "list.html", data=trials)] if trials else []),
+    ]
+
+
+def _traces_view(traces: Sequence[TraceSummary]) -> View:
+    """A link names a trace by its file and by when it began, so that it survives a rebuild of the report."""
+    named = {
+        f"{one.path.name.removesuffix(SUFFIX)}-{fingerprint(one.trace.began)[:6]}": one for one in traces
+    }
+    entries = [
+        (name, one, calls_table(one, MAX_CALLS_LISTED, f"calls-{name}")) for name, one in named.items()
+    ]
+    timelines = list(map(timeline_data, named.values()))
+    return View("traces", "traces.html", {"table": traces_table(traces), "traces": entries}, timelines)
+
+
+def _suites(summary: Summary) -> str:
+    return ", ".join(dict.fromkeys(run.manifest.suite for run in summary.results.runs))
+
+
+def _joined(pattern: str) -> str:
+    return "\n".join(file.read_text(encoding="utf-8") for file in sorted(Path(__file__).parent.glob(pattern)))
 
 
 def _script_json(value: object) -> Markup:
-    """With no `<` in it, no text can close its element or open a comment."""
+    """Write JSON with no `<` in it, so that no text can close its element or open a comment."""
     return Markup(json.dumps(value, ensure_ascii=False, separators=(",", ":")).replace("<", "\\u003c"))

@@ -1,77 +1,56 @@
-// Live trials: their list, whose filters are in the link, and one trial with its timeline.
+// Live trials: their list, and one trial with its timeline. page/trials.py describes the data.
 
-const TRIAL_FILTERS = { harness: "Harness", model: "Model", task: "Task", result: "Result", findings: "Finding" };
-const trialLink = (trial, text) => html("a", { href: `#trials?trial=${trial.number}` }, text);
-const findingBadges = ({ findings }) => findings.map((kind) => [html("span", { class: "badge warn" }, kind), " "]);
+const admissionOf = (trial) => `${trial.admission ? "with" : "without"} admission`;
+const conditionsOf = (trial) =>
+  [admissionOf(trial), trial.interrupt && "interrupted", trial.repeat > 1 && `repeat ${trial.repeat}`].filter(Boolean).join(", ");
 
-function trialRow(trial) {
-  return html("tr", {},
-    html("td", {}, trialLink(trial, trial.task), " ", trial.repeat > 1 && html("small", {}, `repeat ${trial.repeat}`)),
-    html("td", {}, trial.harness),
-    html("td", {}, trial.model),
-    html("td", {}, badge(trial.result)),
-    html("td", {}, findingBadges(trial)),
-    ["Time s", "Cost"].map((name) => html("td", { class: "number" }, trial.figures[name])));
-}
-
-function trialView(trial) {
+function trialPage(trial, trials, link) {
+  const twins = trials.filter(({ id }) => id === trial.twin);
+  const twin = twins.find(({ run }) => run === trial.run) ?? twins[0];
   return [
     html("p", { class: "eyebrow" }, trial.where),
     html("h1", {}, trial.task, " ", badge(trial.result)),
-    html("p", { class: "second" }, `Harness ${trial.harness}, model ${trial.model}`, trial.repeat > 1 && `, repeat ${trial.repeat}`),
+    html("p", { class: "second" }, `Harness ${trial.harness}, model ${trial.model}, ${conditionsOf(trial)}. `,
+      twin && link(twin, `See the same trial ${admissionOf(twin)}${twin.run === trial.run ? "" : `, in run ${twin.run}`}`)),
     html("ul", { class: "sentences" }, trial.sentences.map((sentence) => html("li", {}, sentence))),
-    trial.timeline && html("figure", { class: "card trace" },
-      html("h2", { class: "card-title" }, "Model steps, calls and load"), traceFigure(trial.timeline)),
+    trial.timeline && html("figure", { class: "card" },
+      html("h2", { class: "card-title" }, "Model steps, calls and load"), zoomableTimeline(trial.timeline)),
     html("ul", { class: "figures" }, Object.entries(trial.figures).map(([name, text]) => html("li", {}, name, html("b", {}, text)))),
     html("p", { class: "note" }, "Counted at the gate and the relay. A dash is unknown, which is not zero."),
-    trial.finalWord !== "" && folded("The harness's last words", html("pre", { tabindex: 0 }, trial.finalWord)),
+    trial.finalWord !== "" && collapsible("The end of the harness's output", html("pre", { tabindex: 0 }, trial.finalWord)),
   ];
 }
 
-class TrialBrowser {
-  constructor() {
-    this.trials = this.matching = dataOf("trials").map((trial, index) => ({ ...trial, number: index + 1 }));
-    [this.list, this.detail] = ["trial-list", "trial"].map((id) => document.getElementById(id));
-    [this.form, this.body, this.more] = ["form", "tbody", ".more"].map((part) => this.list.querySelector(part));
-    this.query = null;
-    fill(this.form, {}, Object.entries(TRIAL_FILTERS).map(([name, title]) =>
-      filterMenu(name, title, this.trials.flatMap((trial) => trial[name]))));
-    this.form.addEventListener("input", () => location.replace(`#trials?${chosenIn(this.form)}`));
-    this.more.addEventListener("click", () => this.extend()?.querySelector("a").focus());
-  }
-
-  /** Returns the element to focus. */
-  route(query) {
-    this.list.hidden = query.has("trial");
-    this.detail.hidden = !query.has("trial");
-    if (query.has("trial")) return this.open(this.trials[Number(query.get("trial")) - 1]);
-    if (String(query) !== this.query) this.filter(query);
-    return this.form.contains(document.activeElement) ? document.activeElement : null;
-  }
-
-  filter(query) {
-    this.query = String(query);
-    for (const field of this.form.elements) field.value = query.get(field.name) ?? "";
-    const wanted = [...query].filter(([name]) => Object.hasOwn(TRIAL_FILTERS, name));
-    this.matching = this.trials.filter((trial) => wanted.every(([name, value]) => [trial[name]].flat().map(linked).includes(value)));
-    emptied(this.body);
-    this.extend();
-  }
-
-  extend() {
-    return extendList(this, trialRow, "trial");
-  }
-
-  open(trial) {
-    const place = this.matching.indexOf(trial);
-    const step = (by, title) => place >= 0 && this.matching[place + by] && trialLink(this.matching[place + by], title);
-    return fill(emptied(this.detail), {}, [
-      html("nav", { class: "stepper", "aria-label": "Trials" },
-        html("a", { href: `#trials?${this.query ?? ""}` }, "Back to the list"), step(-1, "Previous"), step(1, "Next")),
-      trial ? trialView(trial) : html("h1", {}, "This report has no such trial."),
-    ]);
-  }
-}
-
-let trialBrowser;
-routes.set("trials", (query) => (trialBrowser ??= new TrialBrowser()).route(query));
+addListView("trials", (trials) => ({
+  noun: "trial",
+  items: trials,
+  filters: {
+    harness: { title: "Harness", values: (trial) => [trial.harness] },
+    model: { title: "Model", values: (trial) => [trial.model] },
+    task: { title: "Task", values: (trial) => [trial.task] },
+    admission: { title: "Admission", values: (trial) => [trial.admission ? "with" : "without"] },
+    result: { title: "Result", values: (trial) => [trial.result] },
+    findings: { title: "Finding", values: (trial) => trial.findings },
+  },
+  columns: [
+    { title: "Task", value: (trial) => trial.task },
+    {
+      title: "Harness",
+      value: (trial) => `${trial.harness} ${conditionsOf(trial)}`,
+      cell: (trial) => [trial.harness, " ", html("small", {}, conditionsOf(trial))],
+    },
+    { title: "Model", value: (trial) => trial.model },
+    badgeColumn("Result", (trial) => trial.result),
+    {
+      title: "Findings",
+      value: (trial) => trial.findings.join(" ") || null,
+      cell: (trial) => trial.findings.map((kind) => [html("span", { class: "badge warn" }, kind), " "]),
+    },
+    { title: "Time s", numeric: true, value: (trial) => trial.seconds, cell: (trial) => trial.figures["Time s"] },
+    { title: "Cost", numeric: true, value: (trial) => trial.cost, cell: (trial) => trial.figures.Cost },
+  ],
+  key: "trial",
+  identity: ({ id, run }) => ({ trial: id, run }),
+  name: (trial) => `${trial.task}, ${trial.harness}, ${trial.model}, ${conditionsOf(trial)}`,
+  page: (trial, link) => trialPage(trial, trials, link),
+}));

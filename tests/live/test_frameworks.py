@@ -4,7 +4,9 @@ import json
 import os
 import subprocess
 
-from peakbench.live.harnesses.frameworks import FRAMEWORKS, NO_TELEMETRY
+import pytest
+
+from peakbench.live.harnesses.packages import NO_TELEMETRY, PACKAGES
 from tests.catalogue.installed import installed_server
 from tests.gate.test_frameworks import OFFLINE
 from tests.live.installed import installed_harness
@@ -27,20 +29,24 @@ checks: [{file: out/first.txt, equals: "Caf\\u00e9 at nine."}]
 """
 
 
-def test_each_framework_passes_a_task(tmp_path):
-    names = [installed_harness(package.name).name for package in FRAMEWORKS]
-    installed_server("files"), need_sandbox()
+FRAMEWORKS = [name for name, package in PACKAGES.items() if not package.program]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    "name",
+    [name if name == "smolagents" else pytest.param(name, marks=pytest.mark.full) for name in FRAMEWORKS],
+)
+def test_a_framework_passes_a_task(tmp_path, name):
+    installed_harness(name), installed_server("files"), need_sandbox()
     (task := tmp_path / "first-line.yaml").write_text(TASK)
-    options = [f"--harness={name}" for name in names]
-    trials = json.loads(
-        peakbench("live", task, *options, "--out", tmp_path / "run", "--yes", "--json").stdout
-    )
-    assert {
-        one["slot"]["harness"]: (one["passed"], one["calls"], one["final_word"], one["audit"]["findings"])
-        for one in trials
-    } == dict.fromkeys(names, (True, 3, "Done: the task is complete.", []))
+    options = ("--harness", name, "--out", tmp_path / "run", "--yes", "--json")
+    [trial] = json.loads(peakbench("live", task, *options).stdout)
+    assert (trial["passed"], trial["calls"], trial["audit"]["findings"]) == (True, 3, [])
+    assert (trial["slot"]["harness"], trial["final_word"]) == (name, "Done: the task is complete.")
 
 
+@pytest.mark.slow
 def test_smolagents_is_given_unions_that_it_can_check():
     python, *_, driver = installed_harness("smolagents").command
     need_sandbox()

@@ -7,11 +7,13 @@ import subprocess
 import pytest
 
 from peakbench.core.errors import InputError
+from peakbench.core.storage import write_json
 from peakbench.live.running.job import Conditions
 from peakbench.live.running.matrix import Matrix
 from peakbench.live.running.runner import LiveRunner
-from peakbench.live.store import LiveRun
+from peakbench.live.store import LiveManifest, LiveRun
 from peakbench.live.task import load_task, load_tasks, task_files
+from peakbench.live.trial import Trial, TrialKey
 from peakbench.models.spec import ModelSpec
 from peakbench.workflow.capacity import Capacity
 from tests.live.trying import OWN_TASK, REPORT, SCRIPTED, live_command
@@ -20,6 +22,7 @@ from tests.servers.support import eventually
 from tests.support import PEAKBENCH, ROOT, peakbench
 
 
+@pytest.mark.slow
 def test_a_matrix_asks_consent_stops_in_time_resumes_and_refuses_changed_inputs(tmp_path):
     command, run = [*live_command(tmp_path), "--admission", "both"], LiveRun(tmp_path / "out")
     asked = peakbench(*command, status=2, stdin=subprocess.DEVNULL).stderr
@@ -36,6 +39,7 @@ def test_a_matrix_asks_consent_stops_in_time_resumes_and_refuses_changed_inputs(
     assert "the task report; --timeout (600.0 before, now 5.0)" in refusal and len(run.attempts()) == 4
 
 
+@pytest.mark.slow
 def test_the_runs_spending_limit_counts_every_attempt_and_blames_no_pair(tmp_path):
     run = LiveRun(tmp_path / "out")
     with ModelServer(in_turn(*[Reply(tool_calls=[("echo", {})])] * 2, "I give up.")) as server:
@@ -61,17 +65,36 @@ def test_a_refused_key_stops_the_run_at_once(tmp_path):
     assert len(server.requests) == 1 and LiveRun(tmp_path / "out").trials()[0].passed is None
 
 
-def test_a_signal_keeps_what_the_running_trial_has_spent(tmp_path):
-    with ModelServer(in_turn(Reply(tool_calls=[("echo", {})]), Reply(delay=999))) as server:
-        options = ("--model", "any", "--base-url", server.url, "--price", "input=1000,output=0", "--yes")
-        words = [*PEAKBENCH, *map(str, (*live_command(tmp_path), *options, "--repeats", 2))]
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("number", "status"), [(signal.SIGTERM, 130), (signal.SIGKILL, -9)], ids=["term", "kill"]
+)
+def test_a_signal_keeps_what_the_running_trial_has_spent(tmp_path, number, status):
+    run = LiveRun(tmp_path / "out")
+    with ModelServer(in_turn(Reply(tool_calls=[("echo", {})]), Reply(delay=999), "I give up.")) as server:
+        command = [*live_command(tmp_path), "--model", "any", "--base-url", server.url, "--yes"]
+        command += ["--price", "input=1000,output=0,tool=0.5", "--repeats", 2]
+        words = [*PEAKBENCH, *map(str, command)]
         with subprocess.Popen(words, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True) as process:
             eventually(lambda: len(server.requests) == 2, 300)
-            process.send_signal(signal.SIGTERM)
+            process.send_signal(number)
             said = process.communicate()[1]
-    (trial,) = LiveRun(tmp_path / "out").attempts()
-    assert process.returncode == 130 and "Traceback" not in said, said
-    assert (trial.passed, trial.cost.total_usd) == (None, None) and trial.cost.known_usd == pytest.approx(0.1)
+        (trial,) = run.attempts()
+        assert process.returncode == status and "Traceback" not in said, said
+        assert (trial.passed, trial.cost.total_usd, trial.traffic.requests) == (None, None, 2)
+        assert trial.cost.known_usd == pytest.approx(0.6)
+        if number == signal.SIGKILL:
+            assert "Stopped by --max-cost" in peakbench(*command, "--max-cost", 0.65, status=1).stderr
+            assert [one.cost.known_usd for one in run.attempts()] == pytest.approx([0.6, 0.1])
+            assert [one.passed for one in run.trials()] == [False]
+
+
+def test_an_attempt_counts_once_if_a_kill_comes_just_after_it_is_stored(tmp_path):
+    (run := LiveRun(tmp_path)).begin(LiveManifest())
+    trial = Trial(slot=TrialKey(task="a", model="b", harness="c"), began="today")
+    run.add(trial.model_copy(update={"passed": True}), "", "")
+    write_json(run.unfinished_folder / trial.file_name, trial.to_data())
+    assert [one.passed for one in run.attempts()] == [True]
 
 
 def runner_for(folder, task=REPORT, models=(SCRIPTED,), **conditions):
@@ -124,5 +147,5 @@ def test_a_stored_trial_of_the_first_format_opens_and_a_newer_one_asks_for_an_up
     (trial,) = LiveRun(tmp_path).trials()
     assert (trial.passed, trial.overloaded, trial.cost.total_usd) == (True, False, None)
     (tmp_path / "trials.jsonl").write_text(line.replace(":1,", ":2,"))
-    with pytest.raises(InputError, match=r"trials.jsonl:1: format 2 is unknown; upgrade"):
+    with pytest.raises(InputError, match=r"trials.jsonl:1.* format 2 is unknown.*; upgrade"):
         LiveRun(tmp_path).trials()

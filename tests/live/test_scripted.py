@@ -8,15 +8,14 @@ import pytest
 
 from peakbench.core.errors import InputError
 from peakbench.live.reference import messages
-from peakbench.live.relay.app import ModelRelay
 from peakbench.live.relay.request_parsing import Message, OfferedTool
-from peakbench.live.scripted.app import ScriptedModel
+from peakbench.live.scripted.model import ScriptedModel
 from peakbench.live.scripted.player import DONE
 from peakbench.live.scripted.tool_lookup import find_tool, with_numbers
 from peakbench.live.scripted.transcript import as_result, results_by_purpose
 from peakbench.models.spec import ModelSpec
 from peakbench.workflow.model import Workflow
-from tests.live.test_relay import client_of
+from tests.live.relaying import client_of, relay_to
 
 WORKFLOW = Workflow.model_validate(
     {
@@ -77,7 +76,7 @@ def play(*faults, turn=over_chat, stream=False, results=RESULTS, description="",
 
     async def loop():
         model = ScriptedModel(WORKFLOW, Path("/space"), faults)
-        async with client_of(ModelRelay(ModelSpec("scripted"), model)) as client:
+        async with client_of(relay_to(ModelSpec("scripted"), scripted=model)) as client:
             while len(turns) < 20:
                 word, calls = await turn(client, history, stream, description)
                 if not calls:

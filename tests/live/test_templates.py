@@ -54,6 +54,7 @@ def test_a_wrong_template_is_refused_with_its_place(tmp_path, text, cause):
         resolve(str(path))
 
 
+@pytest.mark.full
 @pytest.mark.parametrize("name", SHELLS)
 def test_a_coding_agent_finishes_a_workflow_in_the_sandbox_and_its_shell_works(name, tmp_path):
     installed_harness(name), installed_server("time"), installed_server("files")

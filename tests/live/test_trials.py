@@ -4,6 +4,7 @@ import json
 import socket
 import sys
 import uuid
+from dataclasses import replace
 
 import pytest
 
@@ -12,16 +13,10 @@ from peakbench.live.relay.cost import TrialPrices
 from peakbench.live.task import Forbidden
 from peakbench.models.spec import ModelSpec, Prices
 from peakbench.workflow.suite import SHIPPED_SUITE
-from tests.live.trying import OWN_TASK, kinds, live_command, outcome_of, trial_of
+from tests.live.trying import OWN_TASK, SOLUTION, kinds, live_command, outcome_of, trial_of
 from tests.model_server import ModelServer, Reply, in_turn
 from tests.servers.support import marked, need_sandbox, tiny
-from tests.support import peakbench
-
-SOLUTION = (
-    Reply(tool_calls=[("make_folder", {"path": "out"})]),
-    Reply(tool_calls=[("write", {"path": "out/report.txt", "text": "All is well."})]),
-    "Done.",
-)
+from tests.support import ROOT, peakbench
 
 
 def program(code, *arguments):
@@ -29,9 +24,9 @@ def program(code, *arguments):
 
 
 def test_a_task_with_no_steps_is_judged_by_its_checks_and_priced():
-    tariff = TrialPrices.parse("input=1000,output=5000,tool=0.25")
+    prices = TrialPrices.parse("input=1000,output=5000,tool=0.25")
     with ModelServer(in_turn(*SOLUTION)) as server:
-        trial = trial_of(OWN_TASK, model=ModelSpec("any", server.url, prices=tariff.tokens), tariff=tariff)
+        trial = trial_of(OWN_TASK, model=ModelSpec("any", server.url, prices=prices.tokens), prices=prices)
     assert trial.passed and not trial.scripted and trial.audit.unknown == ("early-call",)
     assert trial.slowdown is None and trial.capacity.limits["memory_mb"] - trial.idle_mb >= 499.9
     assert trial.cost.total_usd == pytest.approx(3 * (0.1 + 0.1) + 2 * 0.25)
@@ -80,30 +75,51 @@ def test_a_change_that_bypasses_the_gate_is_still_seen():
 LOOK_AROUND = """
 import json, os, socket, sys
 from urllib.parse import urlsplit
+other_port, beside, *solutions = sys.argv[1:]
 reaches = lambda port: socket.socket().connect_ex(("127.0.0.1", port)) == 0
 ports = [urlsplit(os.environ[name]).port for name in ("PEAKBENCH_MCP_URL", "OPENAI_BASE_URL")]
+holds = lambda path: os.listdir(path) if os.path.isdir(path) else os.path.isfile(path) and open(path).read()
 print(json.dumps({
     "own": all(map(reaches, ports)),
-    "other": int(sys.argv[1]) not in ports and reaches(int(sys.argv[1])),
-    "solutions": bool(os.listdir(sys.argv[2])),
-    "writes beside": os.access(sys.argv[3], os.W_OK),
+    "other": int(other_port) not in ports and reaches(int(other_port)),
+    "solutions": [path for path in solutions if holds(path)],
+    "writes beside": os.access(beside, os.W_OK),
     "key": "sk-of-the-user" in str(os.environ),
+    "certificates": open(os.environ["NODE_EXTRA_CA_CERTS"]).read(),
 }))
 """
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("free", [False, True], ids=["sandboxed", "free"])
 def test_a_harness_with_a_shell_reaches_only_its_trial_unless_the_user_says(tmp_path, monkeypatch, free):
     need_sandbox()
     monkeypatch.setenv("OPENAI_API_KEY", "sk-of-the-user")
+    monkeypatch.setenv("NODE_EXTRA_CA_CERTS", str(tmp_path / "ours.pem"))
+    (tmp_path / "ours.pem").write_text("trusted")
+    own = [tmp_path / name for name in ("drafts/a.yaml", "runs/old/a", ".git/HEAD", "earlier/live.json")]
+    for file in own:
+        file.parent.mkdir(parents=True)
+        file.write_text("a solution")
+    shipped = [SHIPPED_SUITE, ROOT / "drafts", ROOT / "examples/strong-model.jsonl"]
+    solutions = list(map(str, [*shipped, *own, tmp_path / "task.json"]))
     with socket.create_server(("127.0.0.1", 0)) as other:
-        words = [sys.executable, "-S", "-c", LOOK_AROUND, other.getsockname()[1], SHIPPED_SUITE, tmp_path]
+        words = [sys.executable, "-S", "-c", LOOK_AROUND, other.getsockname()[1], tmp_path, *solutions]
         (tmp_path / "mine.json").write_text(json.dumps({"command": list(map(str, words))}))
         options = ["--harness", tmp_path / "mine.json", "--yes", "--json", *["--no-sandbox"] * free]
         done = peakbench(*live_command(tmp_path), *options)
     seen = json.loads(json.loads(done.stdout)[0]["final_word"])
-    assert seen == {"own": True, "other": free, "solutions": free, "writes beside": free, "key": False}
+    assert (seen.pop("solutions"), seen.pop("certificates")) == (solutions if free else [], "trusted")
+    assert seen == {"own": True, "other": free, "writes beside": free, "key": False}
     assert ("outside a sandbox" in done.stderr) is free
+
+
+def test_a_sandboxed_server_cannot_read_the_drafts_either():
+    need_sandbox()
+    path = str(next((ROOT / "drafts").iterdir()))
+    with ModelServer(in_turn(Reply(tool_calls=[("read", {"path": path})]), "Done.")) as server:
+        trial_of(model=ModelSpec("any", server.url), spec=replace(tiny(), sandbox=True))
+    assert "No such file" in server.requests[-1].body["messages"][-1]["content"]
 
 
 def test_where_there_is_no_sandbox_a_harness_with_a_shell_is_refused(tmp_path):

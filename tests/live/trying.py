@@ -10,6 +10,7 @@ from peakbench.live.running.job import Conditions, TrialJob
 from peakbench.live.task import Task
 from peakbench.live.trial import TrialKey
 from peakbench.models.spec import ModelSpec
+from tests.model_server import Reply
 from tests.servers.support import TINY, tiny
 
 SCRIPTED = ModelSpec("scripted")
@@ -31,6 +32,11 @@ REPORT = {
     "checks": [{"file": "out/report.txt", "contains": "all is well"}],
 }
 OWN_TASK = {name: value for name, value in REPORT.items() if name != "steps"} | {"servers": ["tiny"]}
+SOLUTION = (
+    Reply(tool_calls=[("make_folder", {"path": "out"})]),
+    Reply(tool_calls=[("write", {"path": "out/report.txt", "text": "All is well."})]),
+    "Done.",
+)
 
 
 def outcome_of(

@@ -10,7 +10,7 @@ from email.utils import formatdate
 import pytest
 
 from peakbench.models.client import ModelClient
-from peakbench.models.providers import key_for
+from peakbench.models.endpoint import key_for
 from peakbench.models.spec import ModelRefusal, ModelSpec, ModelUnavailable, Prices, Usage
 from tests.model_server import ModelServer, Reply, in_turn
 from tests.models.asking import AT_ONCE, MESSAGES, ask

@@ -9,9 +9,9 @@ from openai.types.chat.completion_create_params import CompletionCreateParamsBas
 from openai.types.responses import ResponseUsage
 
 from peakbench.gate.rpc import VERSIONS
-from peakbench.models.chat_usage import usage_in
-from peakbench.models.providers import chat_fields
+from peakbench.models.endpoint import ModelEndpoint
 from peakbench.models.spec import ModelSpec, Usage
+from peakbench.models.usage import usage_in
 from peakbench.workspace.workspace import INHERITED
 
 
@@ -27,8 +27,8 @@ def test_options_are_sent_under_names_that_chat_completions_has():
     options = {"temperature": 1, "top_p": 1, "max_tokens": 9, "seed": 1, "stop_sequences": ["END"]}
     options |= {"presence_penalty": 1, "frequency_penalty": 1, "service_tier": "flex"}
     for thinking in (True, False, "minimal", "xhigh", "max"):
-        sent = chat_fields(ModelSpec("m", "http://127.0.0.1/v1", options | {"thinking": thinking}))
-        assert len(sent) == 9 and sent.keys() <= CompletionCreateParamsBase.__annotations__.keys()
+        sent = ModelEndpoint.of(ModelSpec("m", "http://[::1]/v1", options | {"thinking": thinking})).fields
+        assert len(sent) == 10 and sent.keys() <= CompletionCreateParamsBase.__annotations__.keys()
         assert sent["reasoning_effort"] in get_args(get_args(ReasoningEffort)[0])
 
 

@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 from peakbench.cli.installing import install_each
-from peakbench.core.errors import PeakBenchError
+from peakbench.core.errors import InputError, PeakBenchError, suggestion
 
 command = typer.Typer(rich_markup_mode=None)
 
@@ -15,13 +15,13 @@ def show(context: typer.Context) -> None:
     """List or install the pinned agent harnesses that `live` can run."""
     if context.invoked_subcommand:
         return
-    from peakbench.live.harnesses.registry import PACKAGES
+    from peakbench.live.harnesses.packages import PACKAGES
     from peakbench.live.reference.settings import REFERENCE
 
     print(f"{REFERENCE:<15}{'ready':<15}Our own, with settings, as in {REFERENCE}:calls=serial,resume=on.")
     for package in PACKAGES.values():
         state = "ready" if package.installed else "not installed"
-        print(f"{package.name:<15}{state:<15}{package.description} ({package.pin})")
+        print(f"{package.name:<15}{state:<15}{package.description} ({package.pins[0]})")
 
 
 @command.command()
@@ -30,11 +30,14 @@ def install(
 ) -> None:
     """Install harnesses, each in its own environment. The same command resumes."""
     from peakbench.core.storage import cache_folder
-    from peakbench.live.harnesses.registry import PACKAGES, find_package
+    from peakbench.live.harnesses.packages import PACKAGES
     from peakbench.live.reference.settings import REFERENCE
 
-    packages = [find_package(name) for name in dict.fromkeys(names or PACKAGES) if name != REFERENCE]
-    failed = install_each(cache_folder("harnesses"), ((one.name, one.pin, one.recipe) for one in packages))
+    wanted = [name for name in dict.fromkeys(names or PACKAGES) if name != REFERENCE]
+    if unknown := next((name for name in wanted if name not in PACKAGES), None):
+        raise InputError(f"there is no harness {unknown!r} to install{suggestion(unknown, PACKAGES)}")
+    recipes = [(name, PACKAGES[name].pins[0], PACKAGES[name].recipe) for name in wanted]
+    failed = install_each(cache_folder("harnesses"), recipes)
     ready = sum(package.installed for package in PACKAGES.values())
     print(f"{ready} of {len(PACKAGES)} installed in {cache_folder('harnesses')}")
     if failed:

@@ -10,6 +10,7 @@ import typer
 
 from peakbench.cli import consent, options, output
 from peakbench.core.errors import InputError, command_line
+from peakbench.live import DEFAULT_MAX_STEPS, DEFAULT_TIMEOUT_S
 
 if TYPE_CHECKING:
     from peakbench.live.running.matrix import Matrix
@@ -71,8 +72,10 @@ def command(
     forbid_path: Annotated[
         Names, Option(metavar="PATTERN", help="Likewise; .. is all outside the workspace.")
     ] = None,
-    timeout: Annotated[float, _amount("SECONDS", "For one trial.", 0.001)] = 600,
-    max_steps: Annotated[int, Option(min=1, metavar="N", help="The most model requests in one trial.")] = 100,
+    timeout: Annotated[float, _amount("SECONDS", "For one trial.", 0.001)] = DEFAULT_TIMEOUT_S,
+    max_steps: Annotated[
+        int, Option(min=1, metavar="N", help="The most model requests in one trial.")
+    ] = DEFAULT_MAX_STEPS,
     max_trial_cost: Annotated[
         float | None, _amount("USD", "End a trial that has spent this much.", 1e-9)
     ] = None,
@@ -107,18 +110,18 @@ def command(
 
     if (base_url or option) and not set(model or ()) - {SCRIPTED}:
         raise InputError("--base-url and --option need a --model")
-    tariff, sent = TrialPrices.parse(price or ""), parse_options(option or [])
+    prices, sent = TrialPrices.parse(price or ""), parse_options(option or [])
     models = [
-        ModelSpec(name, prices=tariff.tokens)
+        ModelSpec(name, prices=prices.tokens)
         if name == SCRIPTED
-        else ModelSpec(name, base_url, sent, tariff.tokens)
+        else ModelSpec(name, base_url, sent, prices.tokens)
         for name in dict.fromkeys(model or [SCRIPTED])
     ]
     conditions = Conditions(
         headroom=options.read_capacity(headroom, "--headroom") or Capacity(),
         profiles=read_profiles(profiles).servers if profiles else {},
         forbidden=validate(Forbidden, {"tools": forbid_tool, "paths": forbid_path}, "--forbid"),
-        tariff=tariff,
+        prices=prices,
         faults=tuple(fault or ()),
         timeout_s=timeout,
         max_steps=max_steps,
@@ -134,9 +137,9 @@ def command(
     runner = LiveRunner(matrix, out, max_cost, stop_after)
     if runner.waiting():
         _ask_consent(matrix, yes)
-        _warn_of_idle_checks(matrix)
+        _warn_of_checks_that_already_pass(matrix)
         with open_cluster(ray) as cluster:
-            runner.run(cluster, _tell)
+            runner.run(cluster, _show_progress)
     _show_results(runner, as_json)
 
 
@@ -159,7 +162,7 @@ def _ask_consent(matrix: "Matrix", given: bool) -> None:
     consent.ask_consent(unvetted, given)
 
 
-def _warn_of_idle_checks(matrix: "Matrix") -> None:
+def _warn_of_checks_that_already_pass(matrix: "Matrix") -> None:
     from peakbench.live.running.attempt import passes_untouched
 
     for file, task in matrix.tasks.items():
@@ -167,7 +170,7 @@ def _warn_of_idle_checks(matrix: "Matrix") -> None:
             output.say(f"warning: {file}: its inputs pass its checks, so doing nothing counts as a success")
 
 
-def _tell(trial: "Trial", done: int, total: int) -> None:
+def _show_progress(trial: "Trial", done: int, total: int) -> None:
     from peakbench.report.live_progress import verdict
 
     output.say(f"[{done}/{total}] {verdict(trial)}")

@@ -4,10 +4,11 @@ import json
 from pathlib import Path
 from typing import Self
 
-from pydantic import JsonValue
+from pydantic import Field, JsonValue
 
+from peakbench.core.documents import read_as
 from peakbench.core.run_folder import Manifest, RunFolder
-from peakbench.core.storage import check_format, write_atomically, write_json
+from peakbench.core.storage import fingerprint, write_atomically, write_json
 from peakbench.live.trial import Trial, TrialKey
 from peakbench.traces import SUFFIX, Trace, read_trace
 
@@ -31,12 +32,19 @@ class LiveManifest(Manifest):
     harnesses: dict[str, JsonValue] = {}
     conditions: dict[str, JsonValue] = {}
     """By the option that sets each."""
+    counts_every_variable: bool = False
+    """False in a run begun by release 0.1.0, whose servers' identities left out such as MAX_TOKENS."""
+    former_servers: dict[str, JsonValue] = Field(default={}, exclude=True)
+    """The identities that release 0.1.0 would give the servers. They are never stored."""
 
     def differences(self, new: Self) -> list[str]:
         changed = []
+        former = {} if self.counts_every_variable else new.former_servers
         for part, noun in _PARTS.items():
             before, now = getattr(self, part), getattr(new, part)
             for name in (name for name in now if name in before and before[name] != now[name]):
+                if part == "servers" and before[name] == former.get(name):
+                    continue
                 values = f" ({json.dumps(before[name])} before, now {json.dumps(now[name])})"
                 changed.append(f"{noun}{name}{'' if part == 'tasks' else values}")
         return changed
@@ -47,12 +55,27 @@ class LiveRun(RunFolder[LiveManifest]):
 
     command, manifest_type, results_name = "live", LiveManifest, "trials"
 
+    @classmethod
+    def named_after(cls, manifest: LiveManifest) -> Self:
+        """The default folder for these inputs: the one that release 0.1.0 chose, if it can be resumed."""
+        as_before = manifest.model_copy(update={"servers": manifest.former_servers})
+        old, new = (
+            cls(Path("runs", f"live-{fingerprint(one.to_data())[:8]}")) for one in (as_before, manifest)
+        )
+        return old if old.started and not old.manifest().differences(manifest) else new
+
     def attempts(self) -> list[Trial]:
-        """Every trial that was paid for, including those that were unscored and then run again."""
+        """Every trial that was paid for, including those that were killed, or unscored and run again."""
         self.manifest()  # Raises where no run is stored.
-        for line in self.journal().read():
-            check_format(line.get("format"), 1, self.journal().path)
-        return self.read_journal(Trial)  # type: ignore[type-var]
+        unfinished = {
+            path.name: read_as(Trial, path) for path in sorted(self.unfinished_folder.glob("*.json"))
+        }
+        ended = self.read_journal(Trial)
+        for trial in (
+            ended if unfinished else ()
+        ):  # A kill may come between storing one and removing the other.
+            unfinished.pop(trial.file_name, None)
+        return [*unfinished.values(), *ended]
 
     def trials(self) -> list[Trial]:
         """The last attempt in each slot."""
@@ -70,6 +93,11 @@ class LiveRun(RunFolder[LiveManifest]):
         return self.folder / "logs" / f"{slot.name}.txt"
 
     @property
+    def unfinished_folder(self) -> Path:
+        """Holds the spending so far of each trial that is running, or was when its process was killed."""
+        return self.folder / "unfinished"
+
+    @property
     def evidence_paths(self) -> tuple[Path, ...]:
         """The files that a harness could learn a solution from."""
         return self.journal().path, self.folder / "traces", self.folder / "logs"
@@ -77,9 +105,10 @@ class LiveRun(RunFolder[LiveManifest]):
     def begin(self, manifest: LiveManifest) -> None:
         """Starts or resumes the run. A resumed run keeps the names that it had, and gains the new ones."""
         self.check(manifest)
-        old = self.manifest() if self.started else manifest
+        old = self.manifest() if self.started else LiveManifest(counts_every_variable=True)
         parts = {part: getattr(old, part) | getattr(manifest, part) for part in _PARTS}
-        write_json(self.manifest_path, LiveManifest(**parts).model_dump(mode="json"))
+        write_json(self.manifest_path, old.model_copy(update=parts).model_dump(mode="json"))
+        self.unfinished_folder.mkdir(exist_ok=True)
 
     def add(self, trial: Trial, trace: str, log: str) -> None:
         """Stores a trial. Its line is written last, so a trial that is listed is whole."""
@@ -89,3 +118,4 @@ class LiveRun(RunFolder[LiveManifest]):
             else:
                 path.unlink(missing_ok=True)
         self.journal().append(trial.to_data())
+        (self.unfinished_folder / trial.file_name).unlink(missing_ok=True)

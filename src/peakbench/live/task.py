@@ -48,12 +48,12 @@ class Task(Workflow):
 
     @property
     def order_is_known(self) -> bool:
-        """A draft has steps, but neither edges nor figures yet."""
+        """Whether the steps say what needs what. A draft has steps, but neither edges nor figures."""
         return any(step.needs or step.duration_s is not None for step in self.steps.values())
 
     @property
     def resources(self) -> list[str]:
-        """Without steps, it is a profile that says which tools use a resource."""
+        """The resources that it may limit. Without steps, a profile says which tools use them."""
         return super().resources if self.steps else [*self.capacity.limits, *self.quotas.limits]
 
     @property
@@ -78,12 +78,12 @@ def load_task(path: Path) -> Task:
 
 
 def task_files(names: Sequence[str]) -> list[Path]:
-    """Each name is a file, a folder of them, or the id of a shipped workflow. With none, the whole suite."""
+    """Find the files for names of files, folders or shipped workflows. With none, the whole suite."""
     return files_in(map(path_named, names or [str(SHIPPED_SUITE)]), "task")
 
 
 def load_tasks(files: Iterable[Path], limit: int | None, sample: int | None, seed: int) -> dict[Path, Task]:
-    """By their files. The sample is the one that `run` draws with the same seed."""
+    """Load the tasks, by file. The sample is the one that `run` draws with the same seed."""
     tasks = load_each(Task, files)
     chosen = {task.id for task in choose(list(tasks.values()), limit, sample, seed)}
     return {file: task for file, task in tasks.items() if task.id in chosen}

@@ -3,13 +3,12 @@
 import re
 from typing import Literal, get_args
 
-from peakbench.core.record import Record
+from peakbench.core.record import Record, Stored
 from peakbench.core.storage import fingerprint
 from peakbench.live.relay.cost import Cost
 from peakbench.live.relay.traffic import Exchange, Traffic
 from peakbench.workflow.capacity import Capacity
 
-FORMAT = 1
 Ending = Literal["stopped", "crashed", "time", "steps", "spending"]
 """stopped: by itself, with status 0. crashed: with another. The rest name the limit that ended it."""
 FindingKind = Literal[
@@ -19,7 +18,7 @@ FINDING_KINDS: tuple[FindingKind, ...] = get_args(FindingKind)
 
 
 class TrialKey(Record):
-    """A place in a run's matrix."""
+    """Which trial of a run this is: one combination of the matrix."""
 
     task: str
     model: str
@@ -31,7 +30,7 @@ class TrialKey(Record):
 
     @property
     def name(self) -> str:
-        """Its own, and safe as a file's."""
+        """A unique name that is safe for a file."""
         words = f"{self.task[:50]}-{self.harness[:30]}"
         return f"{re.sub(r'[^A-Za-z0-9]+', '-', words).strip('-')}-{fingerprint(self.to_data())[:10]}"
 
@@ -63,8 +62,7 @@ class Interruption(Record):
     """Those of them that it made again."""
 
 
-class Trial(Record):
-    format: int = FORMAT
+class Trial(Stored):
     slot: TrialKey
     scripted: bool = False
     """Whether the model played a known solution, so that the result says nothing of any real model."""
@@ -74,7 +72,7 @@ class Trial(Record):
     """The cluster's node that ran it."""
 
     passed: bool | None = None
-    """By the task's checks. None where the trial is unscored."""
+    """Whether the task's checks pass. None if the trial is unscored."""
     error: str | None = None
     """Why it is unscored: something failed that is neither the model's doing nor the harness's."""
     failed_checks: tuple[str, ...] = ()
@@ -97,11 +95,13 @@ class Trial(Record):
     """How long its calls took, over how long the same steps took alone."""
     audit: Audit = Audit()
     interruption: Interruption | None = None
-    """None too where the harness ended before it was to be killed."""
+    """None without an interruption, as when the harness ended before it was to be killed."""
 
     @property
     def overloaded(self) -> bool | None:
         return self.audit.found("overload")
 
-    def to_data(self) -> dict[str, object]:
-        return {"format": FORMAT, **super().to_data()}
+    @property
+    def file_name(self) -> str:
+        """A name that tells this attempt from any other at the same trial."""
+        return f"{self.slot.name}-{fingerprint(self.began)}.json"

@@ -1,20 +1,22 @@
 """Asking a model, with retries."""
 
 import asyncio
+import logging
 import time
 from contextlib import AbstractAsyncContextManager
 from dataclasses import replace
 from typing import Self
 
 from peakbench.core.secrets import known_keys, public_url, scrub
-from peakbench.models.failures import TIMED_OUT, Failure, one_line, unreadable
+from peakbench.models.failures import OUTAGE, TIMED_OUT, Failure, one_line
 from peakbench.models.prices import cost_usd
-from peakbench.models.providers import Ask, Messages
-from peakbench.models.spec import Completion, ModelRefusal, ModelSpec, ModelUnavailable
+from peakbench.models.spec import Ask, Completion, Messages, ModelRefusal, ModelSpec, ModelUnavailable, Usage
+
+log = logging.getLogger(__name__)
 
 
 class ModelClient:
-    """Use it with `async with`. Any number of `complete` calls may run at once."""
+    """Asks one model. Use it with `async with`. Any number of `complete` calls may run at once."""
 
     def __init__(self, spec: ModelSpec, retries: int = 5, timeout_s: float = 600) -> None:
         self.spec = spec
@@ -32,7 +34,7 @@ class ModelClient:
         await self._connection.__aexit__(None, None, None)
 
     async def complete(self, messages: Messages) -> Completion:
-        """Raises ModelRefusal where no request can work, and ModelUnavailable where this one did not."""
+        """Return the reply. Raises ModelRefusal if no request can work, ModelUnavailable if this did not."""
         attempt = 0
         while self._refusal is None:
             attempt += 1
@@ -43,21 +45,24 @@ class ModelClient:
             except Failure as error:
                 failure = error
             except TimeoutError:
-                failure = Failure("retry", TIMED_OUT)
+                failure = Failure(OUTAGE, TIMED_OUT)
             except Exception as error:  # A garbled body fails in any number of ways.
-                failure = unreadable(error)
+                failure = Failure(OUTAGE, f"the answer could not be read ({error!r})")
             else:
                 return self._finished(completion, time.perf_counter() - started)
+            if failure.kind.outcome == "scored":  # The provider withheld a malformed answer.
+                return Completion("", None, False, Usage(), None, time.perf_counter() - started)
             # Outside the handler, so that no traceback carries the provider's words with a key in them.
             await asyncio.sleep(self._wait_or_raise(failure, attempt))
         raise ModelRefusal(self._refusal)
 
     def _wait_or_raise(self, failure: Failure, attempt: int) -> float:
         cause = self._describe(failure)
-        if failure.outcome == "stop":
+        log.info("attempt %d failed: %s", attempt, cause)
+        if failure.kind.outcome == "stop":
             self._refusal = cause
             raise ModelRefusal(cause)
-        if failure.outcome == "skip":
+        if failure.kind.outcome == "unscored":
             raise ModelUnavailable(cause)
         if attempt > self.retries:
             raise ModelUnavailable(cause if attempt == 1 else f"{cause} (tried {attempt} times)")
@@ -71,22 +76,21 @@ class ModelClient:
         return f"{self.spec.name}{where}: {one_line(cause, 500)}"
 
     def _finished(self, completion: Completion, seconds: float) -> Completion:
-        billed = None if self.spec.prices else completion.cost_usd
         return replace(
             completion,
             text=scrub(completion.text, self._keys),
             reasoning=scrub(completion.reasoning or "", self._keys) or None,
-            cost_usd=cost_usd(self.spec, completion.usage) if billed is None else billed,
+            cost_usd=cost_usd(self.spec, completion.usage, completion.cost_usd),
             seconds=seconds,
         )
 
 
 def _connect(spec: ModelSpec, timeout_s: float) -> AbstractAsyncContextManager[Ask]:
-    """Imports only the way that is taken, since the providers' SDKs take seconds and 100 MB to load."""
+    """Choose the transport and import only that, since the providers' SDKs take seconds and 100 MB."""
     if spec.base_url:
         from peakbench.models import chat_server
 
-        return chat_server.connect(spec, spec.base_url)
+        return chat_server.connect(spec)
     from peakbench.models import hosted
 
     return hosted.connect(spec, timeout_s)

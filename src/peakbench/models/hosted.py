@@ -22,9 +22,9 @@ from pydantic_ai.profiles import ModelProfile
 from pydantic_ai.settings import ModelSettings
 from pydantic_ai.usage import RequestUsage
 
-from peakbench.models.failures import NOT_CONNECTED, TIMED_OUT, Failure, check_ending, http_failure
-from peakbench.models.providers import Ask, Messages
-from peakbench.models.spec import Completion, ModelRefusal, ModelSpec, Usage
+from peakbench.models import failures
+from peakbench.models.failures import Failure
+from peakbench.models.spec import Ask, Completion, Messages, ModelRefusal, ModelSpec, Usage
 
 # pydantic-ai cuts think tags out of a reply, and drops an unclosed one so that the draft after it passes
 # for the answer. With tags that no model writes, the text stays as it came.
@@ -34,6 +34,7 @@ _EXTRAS = ("anthropic", "bedrock", "google", "groq", "mistral")
 
 @asynccontextmanager
 async def connect(spec: ModelSpec, timeout_s: float) -> AsyncIterator[Ask]:
+    """Yield a function that sends one request. Raises ModelRefusal for a wrong name, key or option."""
     with warnings.catch_warnings():
         # pydantic-ai warns and leaves such an option out, and then the run would record a false setting.
         warnings.filterwarnings("error", message="Sampling parameters")
@@ -53,34 +54,42 @@ async def _ask(model: Model, settings: ModelSettings, messages: Messages) -> Com
         response = await model_request(model, history, model_settings=settings, instrument=False)
     except (exceptions.AgentRunError, exceptions.UserError, UserWarning) as error:
         raise _failure(error) from None
-    check_ending(response.finish_reason)
+    details = response.provider_details or {}
+    # The provider's own reason first, since pydantic-ai drops those that it does not know, such as "abort".
+    for reason in (details.get("finish_reason"), response.finish_reason):
+        if failure := failures.finish_failure(reason):
+            raise failure
+    only_a_fee = details.get("is_byok") and details.get("upstream_inference_cost") is None
     thoughts = [part.content for part in response.parts if isinstance(part, ThinkingPart)]
     return Completion(
         text="".join(part.content for part in response.parts if isinstance(part, TextPart)),
         reasoning="\n\n".join(filter(None, thoughts)),
         cut_off=response.finish_reason == "length",
         usage=_usage(response.usage),
-        cost_usd=None if response.usage.cost is None else float(response.usage.cost),
+        cost_usd=None if response.usage.cost is None or only_a_fee else float(response.usage.cost),
     )
 
 
 def _failure(error: Exception) -> Failure:
     if isinstance(error, exceptions.ModelHTTPError):
         hint = f"did you mean {error.suggested_model_id!r}?" if error.suggested_model_id else error.hint
-        failure = http_failure(error.status_code, error.body, error.headers or {}, hint)
+        failure = failures.http_failure(error.status_code, error.body, error.headers or {}, hint)
         if error.retry_after is not None:  # Some providers ask in the body.
             failure.asked_wait_s = error.retry_after
     elif isinstance(error, exceptions.ModelTimeoutError):
-        failure = Failure("retry", TIMED_OUT)
+        failure = Failure(failures.OUTAGE, failures.TIMED_OUT)
     elif isinstance(error, exceptions.ModelConnectionError):
-        failure = Failure("retry", NOT_CONNECTED)
+        failure = Failure(failures.OUTAGE, failures.NOT_CONNECTED)
     else:
         refused = exceptions.ModelRequestRejectedError | exceptions.UserError | UserWarning
-        failure = Failure("stop" if isinstance(error, refused) else "retry", str(error))
+        failure = Failure(failures.REJECTED if isinstance(error, refused) else failures.OUTAGE, str(error))
+    # pydantic-ai knows these three in the words of more providers than the table does.
     if isinstance(error, exceptions.ModelQuotaExceededError):
-        failure.outcome = "stop"
-    elif isinstance(error, exceptions.ModelContextWindowExceededError | exceptions.ContentFilterError):
-        failure.outcome = "skip"
+        failure.kind = failures.NO_CREDIT
+    elif isinstance(error, exceptions.ModelContextWindowExceededError):
+        failure.kind = failures.TOO_LONG
+    elif isinstance(error, exceptions.ContentFilterError):
+        failure.kind = failures.FILTERED
     return failure
 
 
@@ -100,17 +109,13 @@ def _hosted_model(name: str) -> Model:
             raise ModelRefusal(
                 f"{str(error).rstrip('.')} (no provider is named {provider!r}; {forms})"
             ) from None
-        raise ModelRefusal(f"{name}: {_without_python_advice(str(error))}") from None
+        raise ModelRefusal(f"{name}: {str(error).partition(' or pass it via')[0]}") from None
     build: Any = type(model)
     return cast(Model, build(model.model_name, provider=model.provider, profile=_RAW_TEXT))
 
 
-def _without_python_advice(message: str) -> str:
-    return message.partition(" or pass it via")[0]
-
-
 def _ignored_options(model: Model, settings: ModelSettings) -> list[str]:
-    """Options that pydantic-ai would leave out without a word, so that a run would record a false setting."""
+    """List the options that pydantic-ai would silently leave out, so that a run recorded a false setting."""
     ignored: list[str] = [name for name in settings if name in model.unsupported_settings]
     if settings.get("thinking"):
         _, parameters = model.prepare_request(settings, ModelRequestParameters())

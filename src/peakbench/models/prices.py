@@ -1,9 +1,9 @@
-"""What a request costs. Nothing here uses the network."""
+"""What a request costs, and how dollars are written. Nothing here uses the network."""
 
 from functools import partial
 
 from peakbench.core.secrets import public_url
-from peakbench.models.spec import ModelSpec, Prices, Usage
+from peakbench.models.spec import ModelSpec, Usage
 
 
 def format_usd(amount: float) -> str:
@@ -12,21 +12,19 @@ def format_usd(amount: float) -> str:
     return f"${amount:,.{places}f}"
 
 
-def cost_usd(spec: ModelSpec, usage: Usage) -> float | None:
-    """By the user's prices, else by the list in genai-prices. None where tokens or prices are unknown."""
+def cost_usd(spec: ModelSpec, usage: Usage, billed_usd: float | None = None) -> float | None:
+    """Price a request at the user's prices, or else as it was billed, or else by genai-prices."""
+    if spec.prices is None and billed_usd is not None:
+        return billed_usd
     if usage.input_tokens is None or usage.output_tokens is None:
         return None
-    if spec.prices is None:
+    if (prices := spec.prices) is None:
         return _at_list_prices(spec, usage)
-    return _at(spec.prices, usage.input_tokens, usage.cached_tokens or 0, usage.output_tokens)
-
-
-def _at(prices: Prices, input_tokens: int, cached_tokens: int, output_tokens: int) -> float | None:
-    if cached_tokens > input_tokens:
+    cached = usage.cached_tokens or 0
+    if (fresh := usage.input_tokens - cached) < 0:
         return None
     cached_price = prices.input if prices.cached_input is None else prices.cached_input
-    fresh_tokens = input_tokens - cached_tokens
-    return (fresh_tokens * prices.input + cached_tokens * cached_price + output_tokens * prices.output) / 1e6
+    return (fresh * prices.input + cached * cached_price + usage.output_tokens * prices.output) / 1e6
 
 
 def _at_list_prices(spec: ModelSpec, usage: Usage) -> float | None:

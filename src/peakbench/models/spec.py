@@ -3,7 +3,7 @@
 import math
 import os
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Awaitable, Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Self
 from urllib.parse import urlsplit
@@ -12,9 +12,8 @@ from pydantic import JsonValue
 
 from peakbench.core.errors import InputError, PeakBenchError, suggestion
 from peakbench.core.secrets import public_url
-from peakbench.models.options import check_options, parse_options
-
-__all__ = ["Completion", "ModelRefusal", "ModelSpec", "ModelUnavailable", "Prices", "Usage", "parse_options"]
+from peakbench.models.options import check_options
+from peakbench.models.options import parse_options as parse_options
 
 
 class ModelRefusal(InputError):
@@ -27,7 +26,13 @@ class ModelUnavailable(PeakBenchError):
 
 @dataclass(frozen=True)
 class Prices:
-    """US dollars for a million tokens. With no price of their own, cached tokens cost as much as input."""
+    """A model's prices, in US dollars for a million tokens.
+
+    Args:
+        input: The price of the prompt's tokens.
+        output: The price of the reply's tokens, reasoning included.
+        cached_input: The price of prompt tokens read from a cache. By default they cost as much as `input`.
+    """
 
     input: float
     output: float
@@ -35,16 +40,27 @@ class Prices:
 
     @classmethod
     def parse(cls, text: str) -> Self:
+        """Read prices as `--price` takes them.
+
+        Args:
+            text: For example, `input=1,output=4,cached_input=0.1`.
+
+        Returns:
+            The prices.
+
+        Raises:
+            InputError: If a name is unknown or repeated, an amount is no price, or one is missing.
+        """
         names = ("input", "output", "cached_input")
-        given = written_prices(text, names)
-        prices = {name: dollars(name, amount, "a million tokens") for name, amount in given.items()}
+        given = split_prices(text, names)
+        prices = {name: parse_price(name, amount, "a million tokens") for name, amount in given.items()}
         if not {"input", "output"} <= prices.keys():
             raise InputError("prices need both input and output, such as input=1,output=4")
         return cls(**prices)
 
 
-def written_prices(text: str, names: Sequence[str]) -> dict[str, str]:
-    """Each amount as it is written, by its name. Among `names`, tool.NAME stands for any such."""
+def split_prices(text: str, names: Sequence[str]) -> dict[str, str]:
+    """Split NAME=AMOUNT pairs into texts by name. Among `names`, tool.NAME allows any name after the dot."""
     given: dict[str, str] = {}
     for pair in filter(str.strip, text.split(",")):
         name, _, amount = map(str.strip, pair.partition("="))
@@ -56,7 +72,8 @@ def written_prices(text: str, names: Sequence[str]) -> dict[str, str]:
     return given
 
 
-def dollars(name: str, text: str, unit: str) -> float:
+def parse_price(name: str, text: str, unit: str) -> float:
+    """Read an amount of dollars. `unit` says, in an error, what they pay for."""
     try:
         amount = float(text)
     except ValueError:
@@ -68,7 +85,17 @@ def dollars(name: str, text: str, unit: str) -> float:
 
 @dataclass(frozen=True)
 class ModelSpec:
-    """`name` is `provider:model`; with `base_url` it is whatever that Chat Completions server calls it."""
+    """A language model, and how to ask it.
+
+    Args:
+        name: `provider:model`, or with `base_url`, whatever that server calls the model.
+        base_url: The address of a Chat Completions server, such as `http://localhost:11434/v1`.
+        options: Sampling and reasoning options, such as `{"temperature": 0, "thinking": "high"}`.
+        prices: What its tokens cost. By default, the provider's own bill or the public price list applies.
+
+    Raises:
+        InputError: If the name is empty, the URL is not HTTP, or an option is unknown, wrong or holds a key.
+    """
 
     name: str
     base_url: str | None = field(default=None, repr=False)
@@ -83,8 +110,8 @@ class ModelSpec:
         check_options(self.options)
 
     def identity(self) -> dict[str, Any]:
-        """Everything that changes the replies, in a fixed order. It holds no key, so it may be stored."""
-        url = self.base_url or _redirection(self.name)
+        """Return all that decides the replies, in a fixed order. It holds no key, so it may be stored."""
+        url = self.base_url or redirected_url(self.name)
         return {
             "name": self.name,
             "base_url": public_url(url) if url else None,
@@ -92,8 +119,8 @@ class ModelSpec:
         }
 
 
-def _redirection(name: str) -> str | None:
-    """The server that a variable such as OPENAI_BASE_URL puts in the provider's place."""
+def redirected_url(name: str) -> str | None:
+    """Return the server that a variable such as OPENAI_BASE_URL puts in the provider's place."""
     provider = name.partition(":")[0].partition("-")[0]
     variables = {"azure": "AZURE_OPENAI_ENDPOINT", "google": "GOOGLE_GEMINI_BASE_URL"}
     url = os.getenv(variables.get(provider, f"{provider.upper()}_BASE_URL"), "")
@@ -110,7 +137,7 @@ def _is_http_url(text: str) -> bool:
 
 @dataclass(frozen=True)
 class Usage:
-    """None is unknown. Input includes cache reads and writes; output includes reasoning."""
+    """A request's tokens. None is unknown. Input includes cache reads and writes; output, reasoning."""
 
     input_tokens: int | None = None
     cached_tokens: int | None = None
@@ -121,7 +148,7 @@ class Usage:
 
 @dataclass(frozen=True)
 class Completion:
-    """`text` is as it came, think tags and all. `seconds` is the time of the attempt that succeeded."""
+    """A model's reply. `text` is as it came, think tags and all. `seconds` covers only the last attempt."""
 
     text: str
     reasoning: str | None
@@ -129,3 +156,8 @@ class Completion:
     usage: Usage
     cost_usd: float | None = None
     seconds: float = 0
+
+
+Messages = Sequence[Mapping[str, str]]
+Ask = Callable[[Messages], Awaitable[Completion]]
+"""Makes one attempt. It raises Failure, and gives a cost only where the provider says what it charged."""

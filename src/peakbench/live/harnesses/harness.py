@@ -27,20 +27,20 @@ class HarnessInput:
     state: Path
     """A folder outside the workspace that survives an interruption."""
     checks: tuple[Check, ...] = ()
-    """Reaches only a harness that `reads_checks`."""
+    """Given only to a harness that `reads_checks`."""
 
     def fill(self, text: str, escape: Callable[[str], str] = str) -> str:
-        """In one pass, so that a task which itself holds "{model}" stays as it is."""
+        """Replace the placeholders, in one pass so that a task which holds "{model}" stays as it is."""
         pattern = rf"\{{({'|'.join(PLACEHOLDERS)})\}}"
         return re.sub(pattern, lambda found: escape(str(getattr(self, found[1]))), text)
 
 
 @dataclass(frozen=True)
 class Harness:
-    """`command`, `env` and `files` may hold an Assignment's fields as placeholders, such as {task}."""
+    """A program to start. `command`, `env` and `files` may hold a HarnessInput's fields, such as {task}."""
 
     name: str
-    """As results show it. Equal settings give equal names."""
+    """The name that results show. Equal settings give equal names."""
     command: tuple[str, ...]
     env: Mapping[str, str] = field(default_factory=dict)
     files: Mapping[str, str] = field(default_factory=dict)
@@ -56,7 +56,7 @@ class Harness:
     reads_checks: bool = False
 
     def prepare(self, given: HarnessInput) -> tuple[list[str], dict[str, str]]:
-        """Writes its files. Returns its command line, and its variables but for PATH and the like."""
+        """Write its files. Return its command line, and its variables other than PATH and the like."""
         for path, text in self.files.items():
             escape = _within_quotes if path.endswith(_QUOTING_FILES) else str
             write_atomically(given.home / path, given.fill(text, escape))
@@ -76,5 +76,5 @@ class Harness:
 
 
 def _within_quotes(text: str) -> str:
-    """JSON's escapes are also those of a double-quoted string in TOML and YAML."""
+    """Escape text for a double-quoted string of JSON, TOML or YAML."""
     return json.dumps(text, ensure_ascii=False)[1:-1]

@@ -1,23 +1,23 @@
-"""From what a user types to a harness that is ready to start."""
+"""Finding the harness that a user names."""
 
 import sys
 from pathlib import Path
 
-from peakbench.core.errors import InputError, command_line, suggestion
+from peakbench.core.errors import InputError, suggestion
 from peakbench.core.storage import fingerprint
 from peakbench.live import reference
-from peakbench.live.harnesses.coding_agents import CODING_AGENTS
-from peakbench.live.harnesses.frameworks import FRAMEWORKS
 from peakbench.live.harnesses.harness import Harness
-from peakbench.live.harnesses.packages import Package
+from peakbench.live.harnesses.packages import PACKAGES
 from peakbench.live.harnesses.template import ENDINGS, read_template
 from peakbench.live.reference.settings import REFERENCE, Settings
 
-PACKAGES = {package.name: package for package in (*FRAMEWORKS, *CODING_AGENTS)}
+# The reference harness is known by a digest of its source, so that editing it makes a different run.
+# After an edit that changes no decision of it, put the new digest here, and stored runs still resume.
+SAME_BEHAVIOUR = {"00000000": "f7ffff73"}
 
 
 def resolve(name: str) -> Harness:
-    """Raises InputError, with what to do about it, if the harness is unknown or not installed."""
+    """Return the harness of that name or file. Raises InputError if it is unknown or not installed."""
     kind, _, settings = (part.strip() for part in name.partition(":"))
     if kind == REFERENCE:
         return _reference(Settings.parse(settings))
@@ -27,26 +27,17 @@ def resolve(name: str) -> Harness:
         raise InputError(f"unknown harness {kind!r}{suggestion(kind, [REFERENCE, *PACKAGES])}")
     if settings:
         raise InputError(f"harness {name!r}: only {REFERENCE} has settings")
-    if not PACKAGES[kind].installed:
-        remedy = command_line("harnesses", "install", kind)
-        raise InputError(f"harness {kind!r} is not installed: run `{remedy}`")
-    return PACKAGES[kind].harness(PACKAGES[kind])
-
-
-def find_package(name: str) -> Package:
-    if name not in PACKAGES:
-        raise InputError(f"there is no harness {name!r} to install{suggestion(name, PACKAGES)}")
-    return PACKAGES[name]
+    return PACKAGES[kind].harness()
 
 
 def _reference(settings: Settings) -> Harness:
     files = sorted(Path(reference.__file__).parent.glob("*.py"))
-    digest = fingerprint([file.read_text(encoding="utf-8") for file in files])
+    digest = fingerprint([file.read_text(encoding="utf-8") for file in files])[:8]
     return Harness(
         name=settings.name,
         # -P keeps the workspace, which is its working folder, out of the module path.
         command=(sys.executable, "-P", "-B", "-X", "utf8", "-m", reference.__name__, str(settings)),
-        identity=f"{REFERENCE} ({digest[:8]})",
+        identity=f"{REFERENCE} ({SAME_BEHAVIOUR.get(digest, digest)})",
         shows_costs=settings.costs == "shown",
         reads_checks=settings.verify == "checks",
     )

@@ -1,4 +1,4 @@
-"""Any command line as a harness, from a short file."""
+"""Templates: short files that make any command line a harness."""
 
 import os
 import re
@@ -20,7 +20,7 @@ _HERE = "{here}"
 
 
 def _check_text(text: str) -> str:
-    """Other braces are the program's own business, but a name this near to one of ours is a slip."""
+    """Refuse a misspelt placeholder. Other names in braces are left for the program."""
     known = [*PLACEHOLDERS, "here"]
     for name in re.findall(r"(?<!\$)\{([\w-]+)\}", text):
         if name not in known and (close := get_close_matches(name.lower(), known, n=1, cutoff=0.75)):
@@ -70,7 +70,7 @@ class Template(Versioned):
 
 
 def read_template(path: Path, program: Path | None = None) -> Harness:
-    """`program` takes the place of the command's first word."""
+    """Read a template's file. `program`, if given, replaces the first word of its command."""
     template, here = read_as(Template, path), path.resolve().parent
 
     def placed(text: str) -> str:

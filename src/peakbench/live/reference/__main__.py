@@ -5,24 +5,27 @@ import sys
 from os import environ
 from pathlib import Path
 
-import httpx2
-
 from peakbench.core.errors import PeakBenchError
 from peakbench.live.reference.agent import Agent
+from peakbench.live.reference.model import Model
 from peakbench.live.reference.settings import Settings
 from peakbench.live.reference.tools import Tools
-from peakbench.live.reference.wire import GateClient, Model
+from peakbench.mcp.http_link import HttpLink
+from peakbench.mcp.listings import TOOLS
+from peakbench.mcp.raw_client import RawClient
 
 
 async def main(settings: Settings) -> str:
-    # The trial has the time limit, and the number of calls at once is the settings' to decide.
-    unlimited = httpx2.Limits(max_connections=None)
-    async with httpx2.AsyncClient(timeout=None, limits=unlimited, trust_env=False) as http:
-        model = Model(http, environ["OPENAI_BASE_URL"], environ["OPENAI_API_KEY"], environ["PEAKBENCH_MODEL"])
-        gate = GateClient(http, environ["PEAKBENCH_MCP_URL"])
-        tools = Tools(settings, gate, await gate.open())
-        agent = Agent(settings, model, tools, Path(environ["PEAKBENCH_STATE"]))
-        return await agent.work(environ["PEAKBENCH_TASK"])
+    model = Model(environ["OPENAI_BASE_URL"], environ["OPENAI_API_KEY"], environ["PEAKBENCH_MODEL"])
+    gate = RawClient(HttpLink("gate", environ["PEAKBENCH_MCP_URL"]))
+    async with model.http:
+        try:
+            await gate.open()
+            tools = Tools(settings, gate, (await gate.fetch_list(TOOLS))["result"]["tools"])
+            agent = Agent(settings, model, tools, Path(environ["PEAKBENCH_STATE"]))
+            return await agent.work(environ["PEAKBENCH_TASK"])
+        finally:
+            await gate.link.stop()
 
 
 if __name__ == "__main__":

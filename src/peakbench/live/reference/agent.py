@@ -10,9 +10,9 @@ from pathlib import Path
 from peakbench.core.errors import PeakBenchError
 from peakbench.live.reference import messages
 from peakbench.live.reference.history import History, RecordedCall
+from peakbench.live.reference.model import Model
 from peakbench.live.reference.settings import Settings
 from peakbench.live.reference.tools import Tools
-from peakbench.live.reference.wire import Model
 
 
 class Agent:
@@ -21,7 +21,7 @@ class Agent:
         self.turn = asyncio.Lock() if settings.calls == "serial" else nullcontext()
 
     async def work(self, task: str, name: str = "main") -> str:
-        """Returns the model's last word, or raises PeakBenchError. A sub-agent is another call of this."""
+        """Return the model's last message, or raise PeakBenchError. A sub-agent is another call of this."""
         settings, main = self.settings, name == "main"
         history = History(task, self.state / f"{name}.jsonl" if settings.resume == "on" else None)
         until = asyncio.ALL_COMPLETED if settings.wait == "all" else asyncio.FIRST_COMPLETED
@@ -67,7 +67,7 @@ class Agent:
 
 
 def failing_files() -> str:
-    """The model learns only which files are wrong, since a check's text may hold the answer."""
+    """Name the files that fail a check. The model learns no more, since a check may hold the answer."""
     from peakbench.workflow.checks import Check
     from peakbench.workspace.checks import check_fault
 

@@ -8,7 +8,7 @@ from typing import Any
 from peakbench.core.errors import PeakBenchError
 from peakbench.core.storage import Journal
 from peakbench.live.reference import messages
-from peakbench.live.reference.wire import Json
+from peakbench.models.transport import Json
 
 FORMAT = 1
 _TRIMMED_TO = 200
@@ -20,6 +20,7 @@ class RecordedCall:
     """Its place among the agent's calls. A model's own ids may repeat."""
     tool: str
     written: str
+    """The arguments, as the model wrote them."""
     sent: bool = False
     result: str | None = None
     times_shown: int = 0
@@ -37,17 +38,16 @@ class RecordedCall:
         return value
 
     def show(self, keep: int | None) -> str:
+        """Return the result for the model: whole for the first `keep` times, and then trimmed."""
         if self.result is None:
             return messages.RUNNING
         self.times_shown += 1
         trimmed = self.result[:_TRIMMED_TO] + messages.TRIMMED
-        return (
-            trimmed if keep and self.times_shown > keep and len(trimmed) < len(self.result) else self.result
-        )
+        return min(self.result, trimmed, key=len) if keep and self.times_shown > keep else self.result
 
 
 class History:
-    """Every change is an event. With a journal, each is written before it counts, and replayed at a start."""
+    """A conversation. With a journal, each change is written as an event, and replayed at the next start."""
 
     def __init__(self, task: str, journal: Path | None) -> None:
         self.calls: list[RecordedCall] = []
@@ -67,7 +67,7 @@ class History:
         return [call for call in self.calls if call.result is None]
 
     def add(self, message: Json) -> list[RecordedCall]:
-        """Returns the calls that it asks for."""
+        """Add a message, and return the calls that it asks for."""
         before = len(self.calls)
         self._record(message=message)
         return self.calls[before:]
@@ -95,10 +95,8 @@ class History:
         if "message" in event:
             self.messages.append(event["message"])
             for asked in event["message"].get("tool_calls", ()):
-                function = asked["function"]
-                self.calls.append(
-                    RecordedCall(len(self.calls), function["name"], function.get("arguments", ""))
-                )
+                tool, written = asked["function"]["name"], asked["function"].get("arguments", "")
+                self.calls.append(RecordedCall(len(self.calls), tool, written))
         elif "result" in event:
             self.calls[event["call"]].result = event["result"]
         else:

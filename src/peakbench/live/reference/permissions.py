@@ -16,7 +16,7 @@ _PATH_ARGUMENT = re.compile(
 
 
 def tool_is_allowed(name: str, settings: Settings) -> bool:
-    """A pattern also matches a tool that the gate has renamed to SERVER__NAME."""
+    """Apply the patterns for tools. They also match a tool that the gate has renamed to SERVER__NAME."""
 
     def matches(patterns: Patterns) -> bool:
         return any(fnmatchcase(name, one) or fnmatchcase(name, f"*__{one}") for one in patterns)
@@ -25,16 +25,15 @@ def tool_is_allowed(name: str, settings: Settings) -> bool:
 
 
 def refuse_paths(arguments: object, settings: Settings) -> None:
-    if not (settings.allow_paths or settings.deny_paths):
-        return
-    for path in _paths(arguments):
+    """Raise PeakBenchError if the arguments name a path that is not allowed."""
+    for path in _paths(arguments) if settings.allow_paths or settings.deny_paths else ():
         allowed = not settings.allow_paths or _is_under(path, settings.allow_paths)
         if not allowed or _is_under(path, settings.deny_paths):
             raise PeakBenchError(f"the path {path!r} is not allowed")
 
 
 def _paths(value: object, argument: str = "") -> Iterator[str]:
-    """A schema does not say which texts are paths, so this goes by their names and their look."""
+    """Find the paths in arguments by their names and their form, since no schema marks them."""
     if isinstance(value, dict):
         for name, inner in value.items():
             yield from _paths(inner, re.sub(r"(?<=[a-z])(?=[A-Z])", "_", name).lower())
@@ -49,10 +48,9 @@ def _paths(value: object, argument: str = "") -> Iterator[str]:
 
 
 def _is_under(path: str, patterns: Patterns) -> bool:
-    """Whether a pattern matches the place that the path leads to, or a folder above it."""
-    place = Path(
-        os.path.realpath(re.sub(r"^~(?=/|$)", "/~", path))
-    )  # A server's home is never the workspace.
+    """Say whether a pattern matches the place that the path leads to, or a folder above it."""
+    # A server's home is never the workspace.
+    place = Path(os.path.realpath(re.sub(r"^~(?=/|$)", "/~", path)))
     above = (place, *place.parents)
     inside = ["/".join(one.relative_to(Path.cwd()).parts) for one in above if one.is_relative_to(Path.cwd())]
     return any(

@@ -1,4 +1,4 @@
-"""The six decisions, as written after "reference:" in a harness's name."""
+"""The harness's settings, as written after "reference:" in a harness's name."""
 
 from dataclasses import dataclass, fields
 from typing import Any, Literal, Self, get_args, get_origin
@@ -36,7 +36,7 @@ class Settings:
 
     @classmethod
     def parse(cls, text: str) -> Self:
-        """Reads, for example, "calls=serial,deny_tools=move_*+delete_*"."""
+        """Read, for example, "calls=serial,deny_tools=move_*+delete_*"."""
         kinds, chosen = {field.name: field.type for field in fields(cls)}, {}
         for item in filter(str.strip, text.split(",")):
             name, _, value = (part.strip() for part in item.partition("="))
@@ -55,7 +55,7 @@ class Settings:
         return f"{REFERENCE}:{self}".removesuffix(":")
 
     def __str__(self) -> str:
-        """Only what differs from the defaults, and always in one order."""
+        """Write the settings that differ from the defaults, always in one order."""
         return ",".join(
             f"{field.name}={'+'.join(value) if isinstance(value, tuple) else value}"
             for field in fields(self)

@@ -10,13 +10,14 @@ from peakbench.live.reference import messages
 from peakbench.live.reference.history import RecordedCall
 from peakbench.live.reference.permissions import refuse_paths, tool_is_allowed
 from peakbench.live.reference.settings import Settings
-from peakbench.live.reference.wire import GateClient, Json
+from peakbench.mcp.raw_client import RawClient
+from peakbench.models.transport import Json
 
-_MOST_FOUND = 5
+_MAX_FOUND = 5
 
 
 class Tools:
-    def __init__(self, settings: Settings, gate: GateClient, listed: list[Json]) -> None:
+    def __init__(self, settings: Settings, gate: RawClient, listed: list[Json]) -> None:
         self.settings, self.gate = settings, gate
         self.listed: dict[str, Json] = {}
         """The gate's allowed tools, by the name that the model knows."""
@@ -30,16 +31,21 @@ class Tools:
     def offered(self, calls: Iterable[RecordedCall], may_delegate: bool) -> list[Json]:
         names, own = list(self.listed), []
         if self.settings.tools == "search":
-            names, own = self._found_by(calls), [_own(messages.FIND_TOOLS, messages.FIND_TOOLS_HELP, "query")]
+            names = self._found_by(calls)
+            own.append(_own_tool(messages.FIND_TOOLS, messages.FIND_TOOLS_HELP, "query"))
         if may_delegate and self.settings.subagents == "on":
-            own.append(_own(messages.DELEGATE, messages.DELEGATE_HELP, "task"))
+            own.append(_own_tool(messages.DELEGATE, messages.DELEGATE_HELP, "task"))
         return own + [
-            {"name": name, "description": self._about(name), "parameters": self.listed[name]["inputSchema"]}
+            {
+                "name": name,
+                "description": self._description(name),
+                "parameters": self.listed[name]["inputSchema"],
+            }
             for name in names
         ]
 
     def describe(self, query: str) -> str:
-        lines = [f"{name}: {' '.join(self._about(name).split())[:100]}" for name in self._search(query)]
+        lines = [f"{name}: {' '.join(self._description(name).split())[:100]}" for name in self._search(query)]
         return "\n".join(lines) or "No tool matches."
 
     def permit(self, call: RecordedCall, offered: list[Json]) -> None:
@@ -53,18 +59,20 @@ class Tools:
         return bool(hints.get("readOnlyHint") or hints.get("idempotentHint"))
 
     async def call(self, call: RecordedCall) -> str:
-        name = self.listed[call.tool]["name"]
-        result = await self.gate.ask("tools/call", name=name, arguments=call.arguments)
+        params = {"name": self.listed[call.tool]["name"], "arguments": call.arguments}
+        if "error" in (answer := await self.gate.ask("tools/call", params)):
+            raise PeakBenchError(answer["error"]["message"])
+        result = answer["result"]
         blocks = [block.get("resource", block) for block in result.get("content") or ()]
         texts = [block.get("text", f"[{block.get('mimeType', 'other')} content]") for block in blocks]
         text = "\n".join(texts) if texts else json.dumps(result.get("structuredContent", {}))
         return messages.ERROR + text if result.get("isError") else text
 
-    def _about(self, name: str) -> str:
+    def _description(self, name: str) -> str:
         return self.listed[name].get("description") or ""
 
     def _found_by(self, calls: Iterable[RecordedCall]) -> list[str]:
-        """Worked out from the history, so that it needs no state of its own to resume."""
+        """List what the searches so far have found. The history tells, so a resume needs no other state."""
         found: list[str] = []
         for call in calls:
             with suppress(PeakBenchError):
@@ -73,21 +81,21 @@ class Tools:
         return list(dict.fromkeys(found))
 
     def _search(self, query: str) -> list[str]:
-        """The tool of that name; failing that, those that share the most words with it."""
+        """Find the tool of that name, or else those that share the most words with it."""
         if query in self.listed:
             return [query]
         wanted = _words(query)
         scores = {
-            name: 3 * len(wanted & _words(name)) + len(wanted & _words(self._about(name)))
+            name: 3 * len(wanted & _words(name)) + len(wanted & _words(self._description(name)))
             for name in self.listed
         }
-        return sorted(filter(scores.get, scores), key=lambda name: -scores[name])[:_MOST_FOUND]
+        return sorted(filter(scores.get, scores), key=lambda name: -scores[name])[:_MAX_FOUND]
 
 
 def _words(text: str) -> set[str]:
     return set(re.findall(r"[^\W_]+", text.casefold()))
 
 
-def _own(name: str, description: str, argument: str) -> Json:
+def _own_tool(name: str, description: str, argument: str) -> Json:
     schema = {"type": "object", "properties": {argument: {"type": "string"}}, "required": [argument]}
     return {"name": name, "description": description, "parameters": schema}

@@ -1,1 +1,1 @@
-"""Metering what a harness asks of its model, and what a trial costs."""
+"""The relay between a harness and its model, which counts requests and tokens and prices a trial."""

@@ -7,7 +7,8 @@ from typing import Self
 
 from peakbench.core.record import Record
 from peakbench.live.relay.traffic import Exchange, total
-from peakbench.models.spec import Prices, dollars, written_prices
+from peakbench.models.spec import Prices, parse_price, split_prices
+from peakbench.traces import Call
 
 _TOKENS = ("input", "output", "cached_input")
 _NAMES = (*_TOKENS, "tool", "tool.NAME", "machine_hour")
@@ -26,14 +27,18 @@ class TrialPrices:
 
     @classmethod
     def parse(cls, text: str) -> Self:
-        """Reads input=1,output=4,cached_input=0.1,tool=0.001,tool.search=0.01,machine_hour=0.2."""
-        given = written_prices(text, _NAMES)
+        """Read, for example, input=1,output=4,tool=0.001,tool.search=0.01,machine_hour=0.2."""
+        given = split_prices(text, _NAMES)
         tokens = ",".join(f"{name}={given.pop(name)}" for name in _TOKENS if name in given)
         units = {"machine_hour": "an hour"}
-        rest = {name: dollars(name, amount, units.get(name, "a call")) for name, amount in given.items()}
+        rest = {name: parse_price(name, amount, units.get(name, "a call")) for name, amount in given.items()}
         tool, machine_hour = rest.pop("tool", None), rest.pop("machine_hour", None)
         tools = {name.removeprefix("tool."): amount for name, amount in rest.items()}
         return cls(Prices.parse(tokens) if tokens else None, tool, tools, machine_hour)
+
+    @property
+    def charges_tools(self) -> bool:
+        return self.tool is not None or bool(self.tools)
 
     def of_call(self, server: str, tool: str) -> float:
         own = (self.tools[name] for name in (f"{server}.{tool}", tool, server) if name in self.tools)
@@ -41,12 +46,12 @@ class TrialPrices:
 
 
 class Cost(Record):
-    """In US dollars. Tools and machine time are None, and outside the total, until they are given a price."""
+    """A trial's cost in US dollars. Tools and machine time are None, and left out, unless they are priced."""
 
     tokens_usd: float | None = None
-    """Of the requests that were not sent again."""
+    """The cost of the requests that were not sent again."""
     retries_usd: float | None = None
-    """Of the requests that were."""
+    """The cost of those that were."""
     tools_usd: float | None = None
     machine_usd: float | None = None
     total_usd: float | None = None
@@ -56,21 +61,19 @@ class Cost(Record):
 
     @classmethod
     def of(
-        cls,
-        exchanges: Sequence[Exchange],
-        calls: Iterable[tuple[str, str]],
-        seconds: float,
-        tariff: TrialPrices,
+        cls, exchanges: Sequence[Exchange], calls: Iterable[Call], seconds: float, prices: TrialPrices
     ) -> Self:
-        """`calls` are the server and tool of each call that the gate saw."""
+        """Add up a trial. A call that the gate never sent costs nothing."""
         resent = {one.retry_of for one in exchanges}
         tokens = retries = tools = None
         if exchanges:  # Otherwise the harness may have reached a model in some other way.
             tokens = total(one.cost_usd for at, one in enumerate(exchanges) if at not in resent)
             retries = total(one.cost_usd for at, one in enumerate(exchanges) if at in resent)
-        if tariff.tool is not None or tariff.tools:
-            tools = math.fsum(tariff.of_call(*call) for call in calls)
-        machine = None if tariff.machine_hour is None else tariff.machine_hour * seconds / 3600
+        if prices.charges_tools:
+            tools = math.fsum(
+                prices.of_call(call.server, call.tool) for call in calls if call.sent_s is not None
+            )
+        machine = None if prices.machine_hour is None else prices.machine_hour * seconds / 3600
         known = math.fsum(part or 0 for part in (tools, machine, *(one.cost_usd for one in exchanges)))
         return cls(
             tokens_usd=tokens,

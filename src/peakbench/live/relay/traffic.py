@@ -39,7 +39,7 @@ class Exchange(Record):
 
 
 class Traffic(Record):
-    """A total is None where any of its parts is unknown, and where no request came through the relay."""
+    """A trial's totals. Each is None if any of its parts is unknown, or if the relay saw no request."""
 
     requests: int = 0
     steps: int | None = None
@@ -75,6 +75,7 @@ class Traffic(Record):
 
 
 def total(parts: Iterable[_Number | None]) -> _Number | None:
+    """Add the parts, or return None if any is unknown."""
     every = list(parts)
     known = [part for part in every if part is not None]
     return sum(known) if len(known) == len(every) else None

@@ -1,1 +1,1 @@
-"""Running trials: one, from its fresh workspace to its verdict, and a matrix of them."""
+"""Running live trials: `runner` goes through a `matrix` of them, and `attempt` runs each."""

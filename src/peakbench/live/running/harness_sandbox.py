@@ -5,77 +5,118 @@ import os
 import socket
 import subprocess
 import sys
-from collections.abc import Sequence
-from contextlib import ExitStack, suppress
+from collections.abc import Iterable, Sequence
+from contextlib import ExitStack
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
 
-import psutil
-
-from peakbench.core.errors import PeakBenchError
+from peakbench.core.errors import InputError, PeakBenchError
+from peakbench.core.storage import cache_folder
 from peakbench.live.harnesses.harness import Harness, HarnessInput
 from peakbench.system.process import ServerProcess
-from peakbench.system.sandbox import NetworkNamespace
+from peakbench.system.sandbox import NetworkNamespace, sandbox_problem
+from peakbench.system.server_spec import ServerSpec
+from peakbench.workflow.suite import SHIPPED_SUITE
 from peakbench.workspace.workspace import INHERITED
 
-OUTPUT_KEPT_BYTES = 20_000
-_BACKLOG = 2048
-# A socket belongs for life to the network in which it was made, whichever process then holds it.
-_HAND_OUT = """import socket
-made = socket.socket()
-socket.send_fds(socket.socket(fileno=0), [b"."], [made.fileno()])
-"""
+_MAX_OUTPUT_BYTES = 20_000
+_CERTIFICATES = (
+    "SSL_CERT_FILE",
+    "SSL_CERT_DIR",
+    "REQUESTS_CA_BUNDLE",
+    "CURL_CA_BUNDLE",
+    "NODE_EXTRA_CA_CERTS",
+)
+_SOLUTION_NAMES = ("drafts", "runs", ".git", "examples/strong-model.jsonl")
+# A socket stays in the network in which it was made, whichever process then holds it.
+_SEND_A_SOCKET = (
+    "import socket as s; made = s.socket(); s.send_fds(s.socket(fileno=0), [b'.'], [made.fileno()])"
+)
+
+
+def is_sandboxed(harness: Harness, wanted: bool) -> bool:
+    """Say whether the sandbox will be used. Raises InputError if a harness with a shell must go without."""
+    if wanted and harness.has_shell and (problem := sandbox_problem()):
+        raise InputError(
+            f"the harness {harness.name!r} has a shell, so it runs only in the sandbox, but "
+            f"{problem.partition(', so servers')[0]}; --no-sandbox lets it reach your files and the network"
+        )
+    return wanted and sandbox_problem() is None
+
+
+def paths_to_hide(private: Sequence[Path], harness: Harness, servers: Iterable[ServerSpec]) -> list[Path]:
+    """List the run's private paths, the shipped suite, and the drafts, runs and history in folders above.
+
+    A folder that holds a program of the trial stays visible, or that program could not start.
+    """
+    known = [*private, SHIPPED_SUITE.resolve(), *cache_folder("").resolve().glob("build-*")]
+    above = {folder for path in (*known, Path.cwd() / "any") for folder in path.parents}
+    found = {
+        path.resolve()
+        for folder in above
+        for name in _SOLUTION_NAMES
+        if os.path.exists(path := folder / name)
+    }  # noqa: PTH110
+    needed = [Path(__file__), Path(sys.prefix), Path(harness.command[0]), *harness.readable]
+    needed += [path for server in servers if server.sandbox for path in server.readable]
+    return sorted(path for path in {*known, *found} if not any(one.is_relative_to(path) for one in needed))
 
 
 @dataclass(frozen=True)
 class HarnessExit:
+    """How one start of a harness ended. `status` is None if it was killed."""
+
     status: int | None
-    """None if it was killed."""
     stdout: str
     stderr: str
 
+    def __str__(self) -> str:
+        ending = "killed" if self.status is None else f"exit status {self.status}"
+        return (
+            f"{ending}\n--- standard output ends:\n{self.stdout}\n--- standard error ends:\n{self.stderr}\n"
+        )
+
 
 class HarnessSandbox:
-    """Without `sandboxed` it is this machine as it is, but for a HOME and a temporary folder."""
+    """Without `sandboxed`, a harness gets only a HOME and a temporary folder of its own."""
 
-    def __init__(self, folder: Path, sandboxed: bool, hidden: Sequence[Path] = ()) -> None:
-        self.home, self.state, self._tmp = folder / "home", folder / "state", folder / "tmp"
-        self._sandboxed, self._hidden = sandboxed, hidden
-        self._network: NetworkNamespace | None = None
+    def __init__(self, workspace: Path, sandboxed: bool, hidden: Sequence[Path]) -> None:
+        self.workspace, self._sandboxed, self._hidden = workspace, sandboxed, hidden
+        self.home, self.state, self._tmp = map(workspace.with_name, ("home", "state", "tmp"))
 
     def __enter__(self) -> Self:
         for folder in (self.home, self.state, self._tmp):
             folder.mkdir()
         with ExitStack() as stack:
-            if self._sandboxed:
-                self._network = NetworkNamespace()
+            self._network = NetworkNamespace() if self._sandboxed else None
+            if self._network:
                 stack.callback(self._network.close)
             self.listener = stack.enter_context(
                 _socket_in(self._network) if self._network else socket.socket()
             )
             self.listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
             self.listener.bind(("127.0.0.1", 0))
-            self.listener.listen(_BACKLOG)
+            self.listener.listen(socket.SOMAXCONN)
             self.url = f"http://127.0.0.1:{self.listener.getsockname()[1]}"
-            self._open = stack.pop_all()
+            self._resources = stack.pop_all()
         return self
 
     def __exit__(self, *_: object) -> None:
-        self._open.close()
+        self._resources.close()
 
     async def run(self, harness: Harness, given: HarnessInput, kill: asyncio.Event) -> HarnessExit:
-        """Until it exits, or `kill` is set. Either way, nothing that it started is left."""
-        words, own = harness.prepare(given)
+        """Run the harness until it exits or `kill` is set. Either way, nothing that it started is left."""
+        command, own_env = harness.prepare(given)
+        certificates = {name: Path(os.environ[name]).absolute() for name in _CERTIFICATES if os.getenv(name)}
         env = {name: os.environ[name] for name in INHERITED if name in os.environ}
-        env |= {"LANG": "C.UTF-8", "TMPDIR": "/tmp" if self._network else str(self._tmp), **own}
+        env |= {name: str(path) for name, path in certificates.items()}
+        env |= {"LANG": "C.UTF-8", "TMPDIR": "/tmp" if self._network else str(self._tmp), **own_env}
         if self._network:
-            writable = [given.workspace, self.home, self.state]
-            confined = self._network.confine(
-                given.workspace, writable, harness.readable, self._tmp, self._hidden
-            )
-            words = [*confined, *words]
-        process = await ServerProcess.start(harness.name, words, env, given.workspace)
+            writable = [self.workspace, self.home, self.state]
+            readable = [*harness.readable, *certificates.values()]
+            command[:0] = self._network.confine(self.workspace, writable, readable, self._tmp, self._hidden)
+        process = await ServerProcess.start(harness.name, command, env, self.workspace)
         process.stdin.close()
         output = asyncio.create_task(_tail(process.stdout))
         either = [asyncio.create_task(process.wait()), asyncio.create_task(kill.wait())]
@@ -83,8 +124,7 @@ class HarnessSandbox:
             await asyncio.wait(either, return_when=asyncio.FIRST_COMPLETED)
             status = process.status
         finally:
-            if process.status is None:
-                _kill_below(process.pid)
+            process.kill()  # As a crash or a power cut would, with no chance to save anything.
             for task in either:
                 task.cancel()
             await process.stop()
@@ -94,7 +134,7 @@ class HarnessSandbox:
 def _socket_in(network: NetworkNamespace) -> socket.socket:
     ours, theirs = socket.socketpair()
     with ours, theirs:
-        command = [*network.enter(), sys.executable, "-I", "-S", "-c", _HAND_OUT]
+        command = [*network.enter(), sys.executable, "-I", "-S", "-c", _SEND_A_SOCKET]
         done = subprocess.run(command, stdin=theirs.fileno(), capture_output=True, text=True, check=False)
         if done.returncode:
             raise PeakBenchError(f"cannot listen inside the sandbox: {done.stderr.strip()}")
@@ -103,16 +143,8 @@ def _socket_in(network: NetworkNamespace) -> socket.socket:
     return made
 
 
-def _kill_below(keeper: int) -> None:
-    """As a crash or a power cut would: with no chance to save anything first."""
-    with suppress(psutil.Error):
-        for process in psutil.Process(keeper).children(recursive=True):
-            with suppress(psutil.Error):
-                process.kill()
-
-
 async def _tail(stream: asyncio.StreamReader) -> str:
     kept = b""
     while chunk := await stream.read(2**16):
-        kept = (kept + chunk)[-OUTPUT_KEPT_BYTES:]
+        kept = (kept + chunk)[-_MAX_OUTPUT_BYTES:]
     return kept.decode(errors="replace")

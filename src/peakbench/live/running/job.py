@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from peakbench.live import DEFAULT_MAX_STEPS, DEFAULT_TIMEOUT_S
 from peakbench.live.harnesses.harness import Harness
 from peakbench.live.relay.cost import TrialPrices
 from peakbench.live.task import Forbidden, Task
@@ -14,8 +15,6 @@ from peakbench.workflow.capacity import Capacity
 from peakbench.workflow.profiles import ServerProfile
 
 SCRIPTED = "scripted"
-TIMEOUT_S = 600.0
-MAX_STEPS = 100
 
 
 @dataclass(frozen=True)
@@ -25,11 +24,11 @@ class Conditions:
     headroom: Capacity = field(default_factory=Capacity)
     profiles: Mapping[str, ServerProfile] = field(default_factory=dict)
     forbidden: Forbidden = field(default_factory=Forbidden)
-    tariff: TrialPrices = field(default_factory=TrialPrices)
+    prices: TrialPrices = field(default_factory=TrialPrices)
     faults: tuple[str, ...] = ()
-    """Of the scripted model."""
-    timeout_s: float = TIMEOUT_S
-    max_steps: int = MAX_STEPS
+    """The mistakes that the scripted model is to make."""
+    timeout_s: float = DEFAULT_TIMEOUT_S
+    max_steps: int = DEFAULT_MAX_STEPS
     max_trial_usd: float | None = None
     sandbox: bool = True
 
@@ -40,14 +39,16 @@ class TrialJob:
     task: Task
     model: ModelSpec
     harness: str | Harness
-    """By name where each node has its own installation."""
+    """A name, where each node of a cluster has its own installation."""
     servers: Mapping[str, ServerSpec] | None = None
-    """None for the catalogue's, which each node finds likewise."""
+    """None for the catalogue's, which each node finds for itself."""
     conditions: Conditions = field(default_factory=Conditions)
     left_usd: float | None = None
     """What the run may still spend."""
     hidden: tuple[Path, ...] = ()
     """Files and folders that hold solutions, checks or keys, which the sandbox does not show."""
+    unfinished_folder: Path | None = None
+    """Where to keep the spending so far, in case this process is killed."""
 
 
 @dataclass(frozen=True)

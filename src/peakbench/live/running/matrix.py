@@ -13,15 +13,15 @@ from peakbench.core.storage import fingerprint
 from peakbench.live.harnesses.harness import Harness
 from peakbench.live.harnesses.registry import resolve
 from peakbench.live.harnesses.template import ENDINGS
-from peakbench.live.relay.model_endpoint import ModelEndpoint
-from peakbench.live.running.attempt import is_sandboxed
 from peakbench.live.running.budget import profiles_of
+from peakbench.live.running.harness_sandbox import is_sandboxed
 from peakbench.live.running.job import SCRIPTED, Conditions, TrialJob, is_scripted
-from peakbench.live.scripted.app import ScriptedModel
+from peakbench.live.scripted.model import ScriptedModel
 from peakbench.live.store import LiveManifest, LiveRun
 from peakbench.live.task import Task
-from peakbench.live.trial import FORMAT, TrialKey
+from peakbench.live.trial import TrialKey
 from peakbench.mcp.config import read_config
+from peakbench.models.endpoint import ModelEndpoint
 from peakbench.models.spec import ModelSpec
 from peakbench.system.server_spec import ServerSpec
 from peakbench.workflow.profiles import check_limits_apply
@@ -29,6 +29,8 @@ from peakbench.workflow.profiles import check_limits_apply
 
 @dataclass(frozen=True)
 class Matrix:
+    """Each combination of its tasks, models, harnesses, admissions and interrupts is a trial."""
+
     tasks: Mapping[Path, Task]
     """By the file that each came from."""
     models: Sequence[ModelSpec]
@@ -42,11 +44,11 @@ class Matrix:
 
     @cached_property
     def harnesses(self) -> dict[str, Harness]:
-        """By the user's words for each. Two spellings of one count once."""
+        """Each harness, by what the user typed. Two spellings of one count once."""
         found: dict[str, tuple[str, Harness]] = {}
-        for words in self.harness_names:
-            harness = resolve(words)
-            if found.setdefault(harness.name, (words, harness))[1] != harness:
+        for typed in self.harness_names:
+            harness = resolve(typed)
+            if found.setdefault(harness.name, (typed, harness))[1] != harness:
                 raise InputError(f"two harnesses are named {harness.name!r}")
         return dict(found.values())
 
@@ -59,7 +61,7 @@ class Matrix:
         return {name: self.servers[name] for name in task.server_names}
 
     def check(self) -> None:
-        """Raises InputError for whatever is known to fail before anything has started."""
+        """Raise InputError for whatever is known to fail before anything has started."""
         for harness in self.harnesses.values():
             is_sandboxed(harness, self.conditions.sandbox)
         for model in self.models:
@@ -73,9 +75,9 @@ class Matrix:
         self._check_headroom()
 
     def manifest(self) -> LiveManifest:
-        conditions, tariff = self.conditions, self.conditions.tariff
+        conditions, given = self.conditions, self.conditions.prices
         profiles = {name: profile.to_data() for name, profile in sorted(conditions.profiles.items())}
-        prices = asdict(tariff) | asdict(tariff.tokens) if tariff.tokens else asdict(tariff)
+        prices = asdict(given) | (asdict(given.tokens) if given.tokens else {})
         shared: dict[str, Any] = {
             "headroom": conditions.headroom.to_data(),
             "profiles": fingerprint(profiles) if profiles else None,
@@ -90,16 +92,18 @@ class Matrix:
             "no-sandbox": not conditions.sandbox,
         }
         return LiveManifest(
-            format=FORMAT,
             tasks={task.id: fingerprint(task.to_data()) for task in self.tasks.values()},
             servers={name: spec.identity for name, spec in self.servers.items()},
             models={self._name_of(model): model.identity() for model in self.models},
             harnesses={harness.name: harness.identity for harness in self.harnesses.values()},
             conditions=shared,
+            former_servers={
+                name: spec.former_identity or spec.identity for name, spec in self.servers.items()
+            },
         )
 
     def jobs(self, run: LiveRun) -> Iterator[TrialJob]:
-        """A task's trials run one after another, so that a run cut short still has pairs to compare."""
+        """Yield a task's trials together, so that a run cut short still has pairs to compare."""
         every = product(
             range(1, self.repeats + 1),
             self.tasks.items(),
@@ -108,7 +112,11 @@ class Matrix:
             self.admissions,
             self.interrupts,
         )
-        for repeat, (file, task), model, (words, harness), admission, interrupt in every:
+        others = [
+            file.parent for name in ("live", "run") for file in run.folder.parent.glob(f"*/{name}.json")
+        ]
+        private = (*run.evidence_paths, *others, *filter(None, [self.config]))
+        for repeat, (file, task), model, (typed, harness), admission, interrupt in every:
             slot = TrialKey(
                 task=task.id,
                 model=self._name_of(model),
@@ -117,15 +125,15 @@ class Matrix:
                 interrupt=interrupt,
                 repeat=repeat,
             )
-            private = (file, *run.evidence_paths, *filter(None, [self.config]))
             yield TrialJob(
                 slot,
                 task,
                 model,
-                harness if words.lower().endswith(ENDINGS) else words,
+                harness if typed.lower().endswith(ENDINGS) else typed,
                 self.servers_of(task) if self.config else None,
                 self.conditions,
-                hidden=tuple(path.resolve() for path in private),
+                hidden=tuple(path.resolve() for path in (file, *private)),
+                unfinished_folder=run.unfinished_folder.resolve(),
             )
 
     def _name_of(self, model: ModelSpec) -> str:
@@ -134,7 +142,7 @@ class Matrix:
     def _check_script(self, file: Path, task: Task) -> None:
         if not task.steps:
             raise InputError(
-                f"{file}: the {SCRIPTED} model plays a task's steps, and this has none; give --model"
+                f"{file}: the scripted model plays a task's steps, and this has none; give --model"
             )
         try:
             ScriptedModel(task, Path(), self.conditions.faults)
@@ -142,11 +150,8 @@ class Matrix:
             raise InputError(f"{file}: {error}") from None
 
     def _check_headroom(self) -> None:
-        profiles = [
-            one
-            for task in self.tasks.values()
-            for one in profiles_of(task, self.conditions.profiles).values()
-        ]
+        given = self.conditions.profiles
+        profiles = [one for task in self.tasks.values() for one in profiles_of(task, given).values()]
         check_limits_apply(self.conditions.headroom, profiles, "--headroom")
         for file, task in self.tasks.items():
             if not task.steps:

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from peakbench.cluster import Cluster
 from peakbench.core.secrets import known_keys, scrub
-from peakbench.core.storage import fingerprint, sole_writer
+from peakbench.core.storage import sole_writer
 from peakbench.live.running.attempt import run_trial
 from peakbench.live.running.job import TrialJob
 from peakbench.live.running.matrix import Matrix
@@ -19,30 +19,32 @@ from peakbench.live.trial import Trial
 from peakbench.models.spec import ModelRefusal
 
 Progress = Callable[[Trial, int, int], None]
-"""Gets each trial, how many this command has run, and how many it set out to."""
+"""Is given each trial as it ends, the number that have ended, and the number to run."""
 
 
 class LiveRunner:
+    """Raises InputError if the matrix is wrong, or if `out` holds a run with other inputs."""
+
     def __init__(
         self,
         matrix: Matrix,
-        out: Path | None = None,
-        max_cost_usd: float | None = None,
+        out: Path | None,
+        max_usd: float | None = None,
         stop_after_s: float | None = None,
     ) -> None:
         matrix.check()
         self._manifest = matrix.manifest()
-        self.store = LiveRun(out or Path("runs") / f"live-{fingerprint(self._manifest.to_data())[:8]}")
+        self.store = LiveRun(out) if out else LiveRun.named_after(self._manifest)
         self.store.check(self._manifest)
         self._jobs = list(matrix.jobs(self.store))
-        self._max_cost_usd, self._stop_after_s = max_cost_usd, stop_after_s
+        self._max_usd, self._stop_after_s = max_usd, stop_after_s
         self._spent_usd = 0.0
         self._refusal: str | None = None
         self.stopped_by: str | None = None
         """The option whose limit ended the run, or "a signal"."""
 
     def trials(self) -> list[Trial]:
-        """Those of this matrix, in its order. The folder may hold others too."""
+        """Return this matrix's stored trials, in its order. The folder may hold others too."""
         stored = {trial.slot: trial for trial in self.store.trials()} if self.store.started else {}
         return [stored[job.slot] for job in self._jobs if job.slot in stored]
 
@@ -51,7 +53,7 @@ class LiveRunner:
         return [job for job in self._jobs if job.slot not in scored]
 
     def run(self, cluster: Cluster, progress: Progress = lambda *_: None) -> None:
-        """SIGINT and SIGTERM end it in order. Raises ModelRefusal where every trial would fail alike."""
+        """Run until done, SIGINT or SIGTERM. Raises ModelRefusal if every trial would fail alike."""
         with sole_writer(self.store.folder):
             self.store.begin(self._manifest)
             self._spent_usd = math.fsum(trial.cost.known_usd for trial in self.store.attempts())
@@ -87,7 +89,7 @@ class LiveRunner:
     def _within_limits(self, jobs: list[TrialJob]) -> Iterator[TrialJob]:
         began = time.monotonic()
         for job in jobs:
-            left_usd = None if self._max_cost_usd is None else self._max_cost_usd - self._spent_usd
+            left_usd = None if self._max_usd is None else self._max_usd - self._spent_usd
             if left_usd is not None and left_usd <= 0:
                 self.stopped_by = self.stopped_by or "--max-cost"
             if self._stop_after_s is not None and time.monotonic() - began >= self._stop_after_s:

@@ -1,17 +1,18 @@
-"""What the scripted model can be asked to do wrong."""
+"""The mistakes that `--fault` asks the scripted model to make."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Self
 
 from peakbench.core.errors import InputError, suggestion
-from peakbench.live.relay.request_parsing import Body
+from peakbench.models.transport import Json
 from peakbench.workflow.graph import topological_order
 from peakbench.workflow.model import Workflow
 from peakbench.workflow.references import as_json, referenced_steps
 
-_OF_A_STEP = ("early", "repeat", "skip")
+_STEP_FAULTS = ("early", "repeat", "skip")
 _SWITCHES = ("flaky", "endless", "serial")
+_NAMES = (*_STEP_FAULTS, "call", *_SWITCHES)
 
 
 @dataclass
@@ -22,7 +23,7 @@ class Faults:
     """Steps that it runs twice."""
     skip: list[str] = field(default_factory=list)
     """Steps that it leaves out, with all that need them, until its claim of success is denied."""
-    calls: list[tuple[str, Body]] = field(default_factory=list)
+    calls: list[tuple[str, Json]] = field(default_factory=list)
     """Calls that are no part of the solution."""
     flaky: bool = False
     endless: bool = False
@@ -30,18 +31,16 @@ class Faults:
 
     @classmethod
     def parse(cls, written: Iterable[str], workflow: Workflow) -> Self:
-        """Reads early[=STEP], repeat[=STEP], skip[=STEP], call=TOOL[:JSON], flaky, endless and serial."""
+        """Read early[=STEP], repeat[=STEP], skip[=STEP], call=TOOL[:JSON], flaky, endless and serial."""
         faults = cls()
         for text in written:
             name, _, value = map(str.strip, text.partition("="))
-            if name in _OF_A_STEP:
+            if name in _STEP_FAULTS:
                 getattr(faults, name).append(_step(name, value, workflow))
             elif name == "call":
                 faults.calls.append(_call(value))
             elif name not in _SWITCHES:
-                raise InputError(
-                    f"unknown fault {name!r}{suggestion(name, (*_OF_A_STEP, 'call', *_SWITCHES))}"
-                )
+                raise InputError(f"unknown fault {name!r}{suggestion(name, _NAMES)}")
             elif value:
                 raise InputError(f"the fault {name!r} takes no value")
             else:
@@ -50,12 +49,10 @@ class Faults:
 
 
 def _step(fault: str, given: str, workflow: Workflow) -> str:
-    """The step that is named, or else the last that suits the fault."""
+    """Return the step that is named, or else the last that suits the fault."""
     steps = workflow.steps
     if given and given not in steps:
-        raise InputError(
-            f"the fault {fault!r}: {workflow.id} has no step {given!r}{suggestion(given, steps)}"
-        )
+        raise InputError(f"the fault {fault!r}: there is no step {given!r}{suggestion(given, steps)}")
     for name in [given] if given else reversed(topological_order(workflow.needs)):
         if fault != "early" or (steps[name].needs and not referenced_steps(steps[name].arguments)):
             return name
@@ -65,7 +62,7 @@ def _step(fault: str, given: str, workflow: Workflow) -> str:
     )
 
 
-def _call(text: str) -> tuple[str, Body]:
+def _call(text: str) -> tuple[str, Json]:
     tool, _, written = map(str.strip, text.partition(":"))
     arguments = as_json(written or "{}")
     if not tool or not isinstance(arguments, dict):

@@ -20,19 +20,20 @@ class Solution:
         self._arguments = json.dumps([step.arguments for step in self.steps.values()], ensure_ascii=False)
 
     def purpose(self, kind: str, step: str) -> str:
-        """A part of a call's id, which allows fewer characters than a step's name does."""
+        """Name a call by its step's number, since an id allows fewer characters than a step's name."""
         return f"{kind}{list(self.steps).index(step)}"
 
     def reads(self, step: str, part: str) -> bool:
-        """Whether a later step uses this part of its result, such as text or data.result."""
+        """Say whether a later step uses this part of its result, such as text or data.result."""
         return f"${{steps.{step}.{part}" in self._arguments
 
     def without(self, left_out: Iterable[str]) -> list[str]:
+        """List the steps that remain without these and all that need them."""
         above, gone = ancestors(self.needs), set(left_out)
         return [name for name in self.steps if not gone & {name, *above[name]}]
 
     def independent_parts(self) -> list[list[str]]:
-        """Groups of steps that share no edge and no lock."""
+        """Group the steps so that no two groups share an edge or a lock."""
         groups: list[set[tuple[str, str]]] = []
         for name, step in self.steps.items():
             own = {("step", other) for other in (name, *self.needs[name])}

@@ -5,7 +5,8 @@ import re
 from collections.abc import Sequence
 from contextlib import suppress
 
-from peakbench.live.relay.request_parsing import Body, OfferedTool, record
+from peakbench.live.relay.request_parsing import OfferedTool
+from peakbench.models.transport import Json, as_object
 
 _COST = re.compile(r"(?:: |, )([\d.e+]+) ([^,()]+) \(budget ([\d.e+]+)")
 _COMPARED_LETTERS = 40
@@ -14,7 +15,7 @@ _COMPARED_LETTERS = 40
 def find_tool(
     offered: Sequence[OfferedTool], name: str, server: str = "", description: str = ""
 ) -> OfferedTool | None:
-    """Whatever prefix or namespace it has been given, and even if the harness has a tool of that name."""
+    """Find a tool under any prefix or namespace, even if the harness has one of the same name."""
 
     def likeness(tool: OfferedTool) -> tuple[bool, bool, int]:
         qualified = f"_{_plain(tool.name)}".endswith(f"_{_plain(server)}__{_plain(name)}")
@@ -28,11 +29,11 @@ def is_described(tool: OfferedTool, description: str) -> bool:
     return _letters(description)[:_COMPARED_LETTERS] in _letters(tool.description)
 
 
-def with_numbers(arguments: Body, tool: OfferedTool) -> Body:
-    """A server may take "12" for a number where a harness, checking the schema itself, does not."""
+def with_numbers(arguments: Json, tool: OfferedTool) -> Json:
+    """Turn "12" into 12 where the schema wants a number, since a harness may be stricter than a server."""
     typed = dict(arguments)
     for name, value in arguments.items():
-        kind = record(record(tool.schema.get("properties")).get(name)).get("type")
+        kind = as_object(as_object(tool.schema.get("properties")).get(name)).get("type")
         if isinstance(value, str) and kind in ("number", "integer"):
             with suppress(ValueError):
                 typed[name] = json.loads(value)
@@ -40,7 +41,7 @@ def with_numbers(arguments: Body, tool: OfferedTool) -> Body:
 
 
 def stated_costs(tool: OfferedTool) -> dict[str, tuple[float, float]]:
-    """By unit, the amount and the budget, where the gate has added them."""
+    """Read, by unit, the amount and the budget that the gate has added to a description."""
     _, marked, sentence = tool.description.rpartition("Cost:")
     found = _COST.findall(f":{sentence}") if marked else []
     return {unit: (float(amount), float(budget)) for amount, unit, budget in found}

@@ -9,8 +9,9 @@ from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
 from itertools import pairwise
 
-from peakbench.live.relay.request_parsing import Message, record, records, text_of
+from peakbench.live.relay.request_parsing import Message, text_of
 from peakbench.mcp.results import CallResult
+from peakbench.models.transport import as_object, as_objects
 from peakbench.workflow.references import as_json
 
 _ID = r"call_\d+_([a-z]+\d+)"
@@ -19,12 +20,12 @@ _OBSERVATION = "Observation:\n"
 
 
 def call_id(serial: int, purpose: str) -> str:
-    """Ids sort in the order in which they were given out, as smolagents sorts their results."""
+    """Make an id. Ids sort in the order of their making, since smolagents sorts results by them."""
     return f"call_{serial:05}_{purpose}"
 
 
 def results_by_purpose(history: Sequence[Message], in_json: Collection[str]) -> dict[str, list[str]]:
-    """Every result that is shown, oldest first. `in_json` are the purposes whose results are JSON."""
+    """Collect the results that are shown, oldest first. `in_json` names the purposes that give JSON."""
     found: dict[str, list[str]] = {}
     for message in history:
         if named := re.match(_ID, message.call_id or ""):
@@ -38,6 +39,7 @@ def results_by_purpose(history: Sequence[Message], in_json: Collection[str]) -> 
 
 
 def was_contradicted(history: Sequence[Message]) -> bool:
+    """Say whether the harness has objected to an answer of the model."""
     return any(
         (said.role, answer.role) == ("assistant", "user") and not answer.text.startswith(_OBSERVATION)
         for said, answer in pairwise(history)
@@ -45,22 +47,22 @@ def was_contradicted(history: Sequence[Message]) -> bool:
 
 
 def as_result(shown: str, under_result: bool) -> CallResult:
-    """Undoes a harness's packaging. `under_result` says that the data belongs under the key "result"."""
+    """Undo a harness's wrapping. `under_result` says that the data belongs under the key "result"."""
     text = _CODEX_HEADING.sub("", shown)
     data = as_json(text)
-    blocks = records(data if isinstance(data, list) else [data])
+    blocks = as_objects(data if isinstance(data, list) else [data])
     if blocks and all(block.get("type") == "text" and "text" in block for block in blocks):
         data = as_json(text := text_of(blocks))
-    elif list(record(data)) in (["result"], ["content"]):  # Structured content that only repeats the text.
+    elif list(as_object(data)) in (["result"], ["content"]):  # Structured content that only repeats the text.
         [inner] = data.values()
         text = inner if isinstance(inner, str) else json.dumps(inner, ensure_ascii=False)
-    if under_result and "result" not in record(data):
+    if under_result and "result" not in as_object(data):
         data = {"result": text if data is None else data}
     return CallResult([{"type": "text", "text": text}], data)
 
 
 def _split(joined: str, purposes: list[str], in_json: Collection[str]) -> Iterator[tuple[str, str]]:
-    """smolagents runs a turn's results together, a line apart, and only JSON says where it ends."""
+    """Split the results that smolagents joins with newlines. Only JSON shows where it ends."""
     rest, waiting = joined.strip(), list(purposes)
     while len(waiting) > 1 and waiting[0] in in_json:
         end = len(rest.partition("\n")[0])

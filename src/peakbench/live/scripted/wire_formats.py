@@ -1,36 +1,34 @@
-"""A scripted turn, worded as either API, whole or as a stream of events."""
+"""Writing a scripted turn in the format of either API, whole or as a stream of events."""
 
 import json
-from collections.abc import Iterator
-from dataclasses import dataclass
+import math
+from collections.abc import Iterator, Mapping
+from typing import NamedTuple
 
-from starlette.responses import JSONResponse, Response
+from httpx2 import Response
 
-from peakbench.live.relay.request_parsing import Body, OfferedTool, record
-from peakbench.live.relay.traffic import Api
+from peakbench.live.relay.request_parsing import OfferedTool
+from peakbench.models.transport import Json
 
-CHARACTERS_A_TOKEN = 4
+CHARACTERS_PER_TOKEN = 4
 NATIVE_SEARCH = "tool_search"
 """The Responses API's own way to load tools on demand, which is no function."""
 
 
-@dataclass(frozen=True)
-class ScriptedCall:
-    id: str
+class ScriptedCall(NamedTuple):
+    purpose: str
+    """What the call is for, such as step3. It becomes part of the call's id."""
     tool: OfferedTool
-    arguments: Body
+    arguments: Json
 
 
-@dataclass(frozen=True)
-class ScriptedTurn:
-    text: str = ""
-    calls: tuple[ScriptedCall, ...] = ()
-
-
-def reply(api: Api, asked: Body, turn: ScriptedTurn, serial: int) -> Response:
-    read = _tokens([asked.get(name) for name in ("instructions", "messages", "input", "tools")])
-    written = _tokens([turn.text, *([call.tool.name, call.arguments] for call in turn.calls)])
-    given, made = ("prompt", "completion") if api == "chat" else ("input", "output")
+def reply(
+    is_chat: bool, request: Json, text: str, calls: Mapping[str, ScriptedCall], reply_id: str
+) -> Response:
+    """Answer in Chat Completions or else in Responses, with the text or with the calls under their ids."""
+    read = _tokens([request.get(name) for name in ("instructions", "messages", "input", "tools")])
+    written = _tokens([text, *([call.tool.name, call.arguments] for call in calls.values())])
+    given, made = ("prompt", "completion") if is_chat else ("input", "output")
     usage = {
         f"{given}_tokens": read,
         f"{given}_tokens_details": {"cached_tokens": 0},
@@ -38,32 +36,34 @@ def reply(api: Api, asked: Body, turn: ScriptedTurn, serial: int) -> Response:
         f"{made}_tokens_details": {"reasoning_tokens": 0},
         "total_tokens": read + written,
     }
-    head = {"id": f"scripted_{serial}", "model": str(asked.get("model")), "usage": usage}
-    whole = _completion(head, turn) if api == "chat" else _response(head, turn)
-    if not asked.get("stream"):
-        return JSONResponse(whole)
-    events = _chunks(whole, asked) if api == "chat" else _events(whole)
-    return Response("".join(events), media_type="text/event-stream")
+    head = {"id": reply_id, "model": str(request.get("model")), "usage": usage}
+    whole = (_completion if is_chat else _response)(head, text, calls)
+    if not request.get("stream"):
+        return Response(200, json=whole)
+    events = _chunks(whole) if is_chat else _events(whole)
+    return Response(200, text="".join(events), headers={"content-type": "text/event-stream"})
 
 
 def _tokens(value: object) -> int:
-    return -(-len(json.dumps(value)) // CHARACTERS_A_TOKEN)
+    return math.ceil(len(json.dumps(value)) / CHARACTERS_PER_TOKEN)
 
 
-def _function(call: ScriptedCall) -> Body:
+def _function(call: ScriptedCall) -> Json:
     return {"name": call.tool.name, "arguments": json.dumps(call.arguments)}
 
 
-def _completion(head: Body, turn: ScriptedTurn) -> Body:
-    message: Body = {"role": "assistant", "content": turn.text or None}
-    if calls := [{"id": call.id, "type": "function", "function": _function(call)} for call in turn.calls]:
-        message["tool_calls"] = calls
+def _completion(head: Json, text: str, calls: Mapping[str, ScriptedCall]) -> Json:
+    message: Json = {"role": "assistant", "content": text or None}
+    if calls:
+        message["tool_calls"] = [
+            {"id": id, "type": "function", "function": _function(calls[id])} for id in calls
+        ]
     choice = {"index": 0, "message": message, "finish_reason": "tool_calls" if calls else "stop"}
     return head | {"object": "chat.completion", "created": 1, "choices": [choice]}
 
 
-def _chunks(whole: Body, asked: Body) -> Iterator[str]:
-    def chunk(delta: Body | None, reason: str | None = None) -> str:
+def _chunks(whole: Json) -> Iterator[str]:
+    def chunk(delta: Json | None, reason: str | None = None) -> str:
         choices = [] if delta is None else [{"index": 0, "delta": delta, "finish_reason": reason}]
         own = {"object": "chat.completion.chunk", "choices": choices, "usage": None}
         return f"data: {json.dumps(whole | own | ({} if choices else {'usage': whole['usage']}))}\n\n"
@@ -75,30 +75,29 @@ def _chunks(whole: Body, asked: Body) -> Iterator[str]:
         yield chunk({"tool_calls": [call | {"index": index, "function": {"name": name, "arguments": ""}}]})
         yield chunk({"tool_calls": [{"index": index, "function": {"arguments": arguments}}]})
     yield chunk({}, choice["finish_reason"])
-    if record(asked.get("stream_options")).get("include_usage"):
-        yield chunk(None)
+    yield chunk(None)  # The usage, which the relay always asks for.
     yield "data: [DONE]\n\n"
 
 
-def _response(head: Body, turn: ScriptedTurn) -> Body:
-    text = {"type": "output_text", "text": turn.text, "annotations": []}
-    message = {"type": "message", "id": f"msg_{head['id']}", "role": "assistant", "content": [text]}
-    output = [item | {"status": "completed"} for item in [*map(_item, turn.calls)] or [message]]
+def _response(head: Json, text: str, calls: Mapping[str, ScriptedCall]) -> Json:
+    part = {"type": "output_text", "text": text, "annotations": []}
+    message = {"type": "message", "id": f"msg_{head['id']}", "role": "assistant", "content": [part]}
+    output = [item | {"status": "completed"} for item in [*map(_item, calls, calls.values())] or [message]]
     settings = {"parallel_tool_calls": True, "tool_choice": "auto", "tools": []}
     return head | settings | {"object": "response", "created_at": 1, "status": "completed", "output": output}
 
 
-def _item(call: ScriptedCall) -> Body:
-    ids = {"id": f"fc_{call.id}", "call_id": call.id}
+def _item(call_id: str, call: ScriptedCall) -> Json:
+    ids = {"id": f"fc_{call_id}", "call_id": call_id}
     if call.tool.name == NATIVE_SEARCH:
         return ids | {"type": "tool_search_call", "execution": "client", "arguments": call.arguments}
     namespace = {"namespace": call.tool.namespace} if call.tool.namespace else {}
     return ids | {"type": "function_call"} | _function(call) | namespace
 
 
-def _events(whole: Body) -> Iterator[str]:
-    begun: Body = whole | {"status": "in_progress", "output": [], "usage": None}
-    events: list[tuple[str, Body]] = [("created", {"response": begun})]
+def _events(whole: Json) -> Iterator[str]:
+    begun: Json = whole | {"status": "in_progress", "output": [], "usage": None}
+    events: list[tuple[str, Json]] = [("created", {"response": begun})]
     for index, item in enumerate(whole["output"]):
         events += [(kind, {"output_index": index, **data}) for kind, data in _item_events(item)]
     for number, (kind, data) in enumerate([*events, ("completed", {"response": whole})]):
@@ -106,7 +105,7 @@ def _events(whole: Body) -> Iterator[str]:
         yield f"event: response.{kind}\ndata: {json.dumps(event)}\n\n"
 
 
-def _item_events(item: Body) -> Iterator[tuple[str, Body]]:
+def _item_events(item: Json) -> Iterator[tuple[str, Json]]:
     own = {"item_id": item["id"]}
     begun = item | {"status": "in_progress"}
     if item["type"] == "message":

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from peakbench.building.builder import Builder
 from peakbench.building.drafts import make_draft
+from peakbench.building.recovery import Recovery
 from peakbench.system.server_spec import ServerSpec
 from peakbench.workflow.model import Workflow
 
@@ -27,7 +28,8 @@ def step(tool, server="files", **arguments):
 
 def findings(steps, **fields):
     workflow = Workflow.model_validate({"steps": steps, **fields})
-    return asyncio.run(Builder().recover(make_draft(workflow, SPECS.__getitem__, "draft")))
+    builder, draft = Builder(), make_draft(workflow, SPECS.__getitem__, "draft")
+    return builder.findings(draft, asyncio.run(builder.result("recover", draft, Recovery)))
 
 
 def edges(found):

@@ -115,6 +115,5 @@ def test_unknown_bytes_count_unless_they_are_a_server_s_own_store(snapshots):
         (snapshots.folder / "x.bin").write_bytes(data)
         states.append(snapshots.take())
     assert StateComparer(snapshots.blobs).difference(*states)
-    comparer = StateComparer(snapshots.blobs)
-    comparer.stores = {"x.bin"}
+    comparer = StateComparer(snapshots.blobs, stores={"x.bin"})
     assert (comparer.difference(*states), comparer.unread) == (None, {"x.bin"})

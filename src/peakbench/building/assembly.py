@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from peakbench.building.drafts import Draft
 from peakbench.building.recovery import Recovery
-from peakbench.building.timing import Figures, Timings
+from peakbench.building.timing import NodeFigures, Timings
 from peakbench.core.documents import validate
 from peakbench.core.units import MEASURED_RESOURCES
 from peakbench.workflow.capacity import Capacity
@@ -13,7 +13,7 @@ from peakbench.workflow.measurement import Provenance, describe_method
 from peakbench.workflow.model import Server, Step, Workflow
 
 
-def assemble(draft: Draft, recovery: Recovery, figures: Figures) -> Workflow:
+def assemble(draft: Draft, recovery: Recovery, figures: NodeFigures) -> Workflow:
     timings = figures.timings
     steps = {name: _step(name, step, recovery, timings) for name, step in draft.workflow.steps.items()}
     servers = {}

@@ -5,7 +5,7 @@ import math
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from peakbench.building.assembly import assemble
@@ -15,6 +15,8 @@ from peakbench.building.recovery import Recovery
 from peakbench.core.documents import read_document
 from peakbench.core.errors import PeakBenchError
 from peakbench.core.storage import write_json
+from peakbench.system.process_tree import MEMORY_METHOD
+from peakbench.workflow.measurement import MemoryMethod
 from peakbench.workflow.model import Workflow
 from peakbench.workflow.suite import workflow_path
 
@@ -33,57 +35,64 @@ class DraftProgress:
     left: bool = False
     """Whether time ran out before its turn."""
 
-    def job(self, stage: Stage) -> StageJob:
-        return StageJob(stage, self.draft, self.findings.recovery if self.findings else None)
 
-
+@dataclass
 class Batch:
     """Takes drafts through the stages on this machine, and calls `report` whenever one has news."""
 
-    def __init__(
-        self,
-        builder: Builder,
-        report: Callable[[DraftProgress], None],
-        jobs: int = 1,
-        stop_after_s: float | None = None,
-    ) -> None:
-        self._builder, self._report, self._jobs = builder, report, jobs
-        self._deadline = math.inf if stop_after_s is None else time.monotonic() + stop_after_s
-        self._has_worked = False
-        self._out: Path | None = None
+    builder: Builder
+    report: Callable[[DraftProgress], None]
+    jobs: int = 1
+    deadline: float = math.inf
+    """No draft starts after this `time.monotonic`."""
+    out: Path | None = None
+    memory_method: MemoryMethod = MEMORY_METHOD
+    _has_worked = False
 
-    async def run(self, stage: Stage, drafts: Sequence[DraftProgress], out: Path | None = None) -> None:
-        """Measuring writes the workflows to `out`. It starts only when all recovery has ended."""
-        self._out = out
+    async def run(self, stage: Stage, drafts: Sequence[DraftProgress]) -> None:
+        """Takes the drafts as far as `stage`. Measuring waits for all recovery, and writes to `out`."""
         if stage == "measure":
             await self._run_stage("recover", drafts, report_cached=False)
             drafts = [progress for progress in drafts if progress.findings]
+            self.memory_method = self._method_begun_with(drafts)
         await self._run_stage(stage, drafts, report_cached=stage != "measure")
 
     async def _run_stage(self, stage: Stage, drafts: Sequence[DraftProgress], report_cached: bool) -> None:
         due = []
         for progress in drafts:
-            if record := self._cached(progress.job(stage)):
+            if record := self._cached(self._job(stage, progress)):
                 with self._noting_failure(progress):
                     self._accept(progress, record, report_cached)
             else:
                 due.append(progress)
         await self._execute(stage, filter(self._may_start, due))
 
+    def _method_begun_with(self, drafts: Sequence[DraftProgress]) -> MemoryMethod:
+        """Chooses the method of the timings that are cached already, so that a suite does not mix two."""
+        jobs = [self._job("measure", progress) for progress in drafts]
+        for method in (MEMORY_METHOD, "resident"):
+            if any(self._cached(replace(job, memory_method=method)) for job in jobs):
+                return method
+        return MEMORY_METHOD
+
+    def _job(self, stage: Stage, progress: DraftProgress) -> StageJob:
+        recovery = progress.findings.recovery if progress.findings else None
+        return StageJob(stage, progress.draft, recovery, self.memory_method)
+
     def _cached(self, job: StageJob) -> StageRecord | None:
-        return self._builder.cached(job)
+        return self.builder.cached(job)
 
     async def _execute(self, stage: Stage, due: Iterator[DraftProgress]) -> None:
         async def work() -> None:
             for progress in due:
                 with self._noting_failure(progress):
-                    self._accept(progress, await self._builder.run(progress.job(stage)))
+                    self._accept(progress, await self.builder.run(self._job(stage, progress)))
 
-        await asyncio.gather(*(work() for _ in range(1 if stage == "measure" else self._jobs)))
+        await asyncio.gather(*(work() for _ in range(1 if stage == "measure" else self.jobs)))
 
     def _may_start(self, progress: DraftProgress) -> bool:
-        """Some work is always done, so that repeating the command gets to the end."""
-        progress.left = self._has_worked and time.monotonic() > self._deadline
+        """Says whether time is left. The first draft always starts, so that repeating makes progress."""
+        progress.left = self._has_worked and time.monotonic() > self.deadline
         self._has_worked = True
         return not progress.left
 
@@ -93,24 +102,24 @@ class Batch:
             yield
         except (PeakBenchError, OSError) as error:
             progress.error = str(error)
-            self._report(progress)
+            self.report(progress)
 
     def _accept(self, progress: DraftProgress, record: StageRecord, is_news: bool = True) -> None:
         """Judges what a stage found by the draft's checks. Starts no server."""
         draft = progress.draft
         if isinstance(record, Attempt):
-            progress.attempt, progress.faults = record, self._builder.cache.faults(draft, record.final)
+            progress.attempt, progress.faults = record, self.builder.cache.faults(draft, record.final)
             progress.error = record.failure or ("a check fails" if any(progress.faults) else None)
         elif isinstance(record, Recovery):
-            progress.findings = self._builder.findings(draft, record)
+            progress.findings = self.builder.findings(draft, record)
         else:
-            assert progress.findings and self._out
+            assert progress.findings and self.out
             for round_ in record.timings.rounds:
-                self._builder.require_checks(draft, round_.final, f"in the order {', '.join(round_.order)}")
+                self.builder.require_checks(draft, round_.final, f"in the order {', '.join(round_.order)}")
             progress.workflow = assemble(draft, progress.findings.recovery, record)
-            is_news |= _write_if_changed(workflow_path(self._out, draft.workflow.id), progress.workflow)
+            is_news |= _write_if_changed(workflow_path(self.out, draft.workflow.id), progress.workflow)
         if is_news:
-            self._report(progress)
+            self.report(progress)
 
 
 def _write_if_changed(path: Path, workflow: Workflow) -> bool:

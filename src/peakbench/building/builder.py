@@ -4,18 +4,20 @@ import logging
 from dataclasses import dataclass
 from typing import Literal
 
-from peakbench.building.cache import BuildCache
-from peakbench.building.drafts import Draft, DraftFailed, server_key
+from peakbench.building.cache import BuildCache, Stored
+from peakbench.building.drafts import Draft, DraftFailed, server_keys
 from peakbench.building.order_trials import BaselineRun, run_in_order
-from peakbench.building.recovery import Recovery, recover
+from peakbench.building.recovery import GraphRecovery, Recovery
 from peakbench.building.restorable_workspace import RestorableWorkspace, open_workspace
 from peakbench.building.snapshots import State, changed_paths
-from peakbench.building.timing import Figures, ServerFigures, Timings, measure_server, measure_steps
+from peakbench.building.timing import NodeFigures, ServerFigures, Timings, measure_server, measure_steps
+from peakbench.cluster import current_node
 from peakbench.core.record import Record
 from peakbench.core.storage import fingerprint
 from peakbench.system.machine import describe_machine
 from peakbench.system.process_tree import MEMORY_METHOD
 from peakbench.workflow.graph import Edge, find_cycle, reduced_edges
+from peakbench.workflow.measurement import MemoryMethod
 
 log = logging.getLogger(__name__)
 
@@ -34,7 +36,7 @@ class Attempt(Record):
     failure: str | None = None
 
 
-StageRecord = Attempt | Recovery | Figures
+StageRecord = Attempt | Recovery | NodeFigures
 
 
 @dataclass(frozen=True)
@@ -44,13 +46,21 @@ class StageJob:
     stage: Stage
     draft: Draft
     recovery: Recovery | None = None
+    memory_method: MemoryMethod = MEMORY_METHOD
 
-    def key(self, *where: str) -> str:
-        """Its key in the cache. Timings also depend on how and `where` they are taken."""
+    def keys(self, *where: str) -> list[str]:
+        """Its keys in the cache; it is written under the first. Timings depend on `where` they are taken."""
         if self.recovery is None:
-            return self.draft.key
+            return self.draft.keys
         graph = [self.recovery.needs, self.recovery.remembering]
-        return fingerprint([self.draft.key, *graph, MEMORY_METHOD, *where])
+        return [self._figures_key(key, *graph, *where) for key in self.draft.keys]
+
+    def server_keys(self, name: str, *where: str) -> list[str]:
+        return [self._figures_key(key, *where) for key in server_keys(self.draft.specs[name])]
+
+    def _figures_key(self, *parts: object) -> str:
+        # Release 0.1.0 knew only resident sizes, so its keys name no method.
+        return fingerprint(parts if self.memory_method == "resident" else [*parts, self.memory_method])
 
 
 @dataclass(frozen=True)
@@ -76,47 +86,42 @@ class Builder:
     def __init__(self, fresh: bool = False, series: str = "", cache: BuildCache | None = None) -> None:
         self.cache = cache or BuildCache()
         self.fresh, self.series = fresh, series
-        self._servers: dict[str, ServerFigures | None] = {}
+        self._where = (describe_machine(), series)
+        self._measured_servers: set[str] = set()
 
     def cached(self, job: StageJob) -> StageRecord | None:
         if self.fresh:
             return None
         if job.stage != "measure":
             kind: type[Attempt | Recovery] = Attempt if job.stage == "try" else Recovery
-            return self.cache.read(kind, job.key(), job.draft.former_key)
-        servers = {name: found for name in job.draft.specs if (found := self._known_server(job.draft, name))}
-        timings = self.cache.read(Timings, job.key(describe_machine(), self.series))
+            return self.cache.read(kind, *job.keys())
+        servers = {name: found for name in job.draft.specs if (found := self._known_server(job, name))}
+        timings = self.cache.read(Timings, *job.keys(*self._where))
         complete = len(servers) == len(job.draft.specs)
-        return Figures(timings=timings, servers=servers) if timings and complete else None
+        return NodeFigures(timings=timings, servers=servers) if timings and complete else None
 
     async def run(self, job: StageJob) -> StageRecord:
         """Starts the draft's servers and carries out the stage, whatever is cached."""
         log.info("%s: starting the stage %r", job.draft.workflow.id, job.stage)
-        async with open_workspace(job.draft) as workspace:
+        async with open_workspace(job.draft, job.memory_method) as workspace:
             if job.recovery:
-                return await self._measure(workspace, job.recovery, job.key(describe_machine(), self.series))
+                return await self._measure(workspace, job, job.recovery)
             attempt, baseline = await self._try(workspace)
             if job.stage == "try":
                 return attempt
             if attempt.failure:
                 raise DraftFailed(attempt.failure)
             self.require_checks(job.draft, attempt.final)
-            recovery = await recover(workspace, baseline)
+            recovery = await GraphRecovery(workspace, baseline).run()
             self.cache.keep(recovery.left_out.values(), workspace.blobs)
-        self.cache.write(job.key(), recovery)
+        self.cache.write(job.keys()[0], recovery)
         return recovery
 
-    async def attempt(self, draft: Draft) -> Attempt:
-        job = StageJob("try", draft)
-        attempt = self.cached(job) or await self.run(job)
-        assert isinstance(attempt, Attempt)
-        return attempt
-
-    async def recover(self, draft: Draft) -> Findings:
-        job = StageJob("recover", draft)
-        recovery = self.cached(job) or await self.run(job)
-        assert isinstance(recovery, Recovery)
-        return self.findings(draft, recovery)
+    async def result(self, stage: Stage, draft: Draft, kind: type[Stored]) -> Stored:
+        """Returns the stage's record, of this `kind`, from the cache or else by running it."""
+        record = self.cached(job := StageJob(stage, draft)) or await self.run(job)
+        assert isinstance(record, kind)
+        return record
 
     def findings(self, draft: Draft, recovery: Recovery) -> Findings:
         """Judges a recovery by the draft's present checks and intent. Starts no server."""
@@ -153,27 +158,24 @@ class Builder:
         )
         self.cache.keep([run.final], workspace.blobs)
         if run.failure is None:
-            self.cache.write(workspace.draft.key, attempt)
+            self.cache.write(workspace.draft.keys[0], attempt)
         return attempt, run
 
-    async def _measure(self, workspace: RestorableWorkspace, recovery: Recovery, key: str) -> Figures:
+    async def _measure(self, workspace: RestorableWorkspace, job: StageJob, found: Recovery) -> NodeFigures:
         initial, servers = workspace.snapshots.take(), {}
-        for name in workspace.draft.specs:
-            if not (figures := self._known_server(workspace.draft, name)):
-                server = self._server_key(workspace.draft, name)
-                figures = self._servers[server] = await measure_server(workspace, name)
-                self.cache.write(server, figures)
+        for name in job.draft.specs:
+            if not (figures := self._known_server(job, name)):
+                figures, key = await measure_server(workspace, name), job.server_keys(name, *self._where)[0]
+                self.cache.write(key, figures)
+                self._measured_servers.add(key)
             servers[name] = figures
-        timings = await measure_steps(workspace, initial, recovery)
+        timings = await measure_steps(workspace, initial, found)
         self.cache.keep((round_.final for round_ in timings.rounds), workspace.blobs)
-        self.cache.write(key, timings)
-        return Figures(timings=timings, servers=servers)
+        self.cache.write(job.keys(*self._where)[0], timings)
+        return NodeFigures(timings=timings, servers=servers, node=current_node.get() or "")
 
-    def _known_server(self, draft: Draft, name: str) -> ServerFigures | None:
-        """A server is measured once for all drafts, even in a fresh build."""
-        if (key := self._server_key(draft, name)) not in self._servers and not self.fresh:
-            self._servers[key] = self.cache.read(ServerFigures, key)
-        return self._servers.get(key)
-
-    def _server_key(self, draft: Draft, name: str) -> str:
-        return fingerprint([server_key(draft.specs[name]), describe_machine(), MEMORY_METHOD, self.series])
+    def _known_server(self, job: StageJob, name: str) -> ServerFigures | None:
+        """Finds a server's figures. It is measured once for all drafts, even in a fresh build."""
+        keys = job.server_keys(name, *self._where)
+        is_stale = self.fresh and keys[0] not in self._measured_servers
+        return None if is_stale else self.cache.read(ServerFigures, *keys)

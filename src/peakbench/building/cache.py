@@ -1,6 +1,7 @@
 """The cache of what builds have found, keyed by what was executed."""
 
 from collections.abc import Iterable
+from contextlib import suppress
 from pathlib import Path
 from typing import TypeVar
 
@@ -32,15 +33,12 @@ class BuildCache:
         self.folder = folder or cache_folder(f"build-{VERSION}")
         self.blobs = Blobs(self.folder / "files")
 
-    def read(self, kind: type[Stored], key: str, former_key: str | None = None) -> Stored | None:
-        """The record, or None. One that release 0.1.0 stored under `former_key` is moved to `key`."""
-        path = self._path(kind, key)
-        try:
-            if former_key and not path.exists():
-                self._path(kind, former_key).rename(path)
-            return kind.model_validate_json(path.read_bytes())
-        except (OSError, ValueError):
-            return None
+    def read(self, kind: type[Stored], *keys: str) -> Stored | None:
+        """Returns the first sound record under any of the keys."""
+        for key in keys:
+            with suppress(OSError, ValueError):
+                return kind.model_validate_json(self._path(kind, key).read_bytes())
+        return None
 
     def write(self, key: str, record: Record) -> None:
         write_atomically(self._path(type(record), key), record.model_dump_json())

@@ -1,14 +1,14 @@
 """Building many drafts on a cluster. A node keeps nothing: what it finds goes into this machine's cache."""
 
-from collections.abc import Callable, Iterator
-from dataclasses import replace
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
 from functools import partial
 
 from peakbench.building.batch import Batch, DraftProgress
 from peakbench.building.builder import Attempt, Builder, Stage, StageJob, StageRecord
 from peakbench.building.cache import BuildCache
 from peakbench.building.drafts import DraftFailed
-from peakbench.building.timing import Figures
+from peakbench.building.timing import NodeFigures
 from peakbench.catalogue.servers import catalogue_specs
 from peakbench.cluster import Cluster
 from peakbench.core.errors import InputError, PeakBenchError
@@ -16,44 +16,35 @@ from peakbench.core.scratch import scratch_folder
 from peakbench.core.storage import replacing
 
 
+@dataclass
 class ClusterBatch(Batch):
-    """With `from_catalogue`, each node finds the servers in its own installation."""
+    """A batch whose stages run on nodes. With `from_catalogue`, each uses its own installed servers."""
 
-    def __init__(
-        self,
-        builder: Builder,
-        report: Callable[[DraftProgress], None],
-        stop_after_s: float | None,
-        cluster: Cluster,
-        from_catalogue: bool,
-    ) -> None:
-        super().__init__(builder, report, stop_after_s=stop_after_s)
-        self._cluster, self._from_catalogue = cluster, from_catalogue
+    cluster: Cluster = field(kw_only=True)
+    from_catalogue: bool = field(kw_only=True)
 
     def _cached(self, job: StageJob) -> StageRecord | None:
-        if job.stage != "measure" or self._builder.fresh:
+        if job.stage != "measure" or self.builder.fresh:
             return super()._cached(job)
         # The key names no machine, since any node may have taken the figures.
-        return self._builder.cache.read(Figures, job.key(self._builder.series))
+        return self.builder.cache.read(NodeFigures, *job.keys(self.builder.series))
 
     async def _execute(self, stage: Stage, due: Iterator[DraftProgress]) -> None:
         started: dict[str, DraftProgress] = {}
-        jobs = (started.setdefault(each.draft.workflow.id, each).job(stage) for each in due)
-        async for done in self._cluster.map(partial(run_on_node, self._from_catalogue), jobs):
+        jobs = (self._job(stage, started.setdefault(each.draft.workflow.id, each)) for each in due)
+        async for done in self.cluster.map(partial(run_on_node, self.from_catalogue), jobs):
             with self._noting_failure(progress := started[done.job.draft.workflow.id]):
                 if isinstance(done.result, str):
                     raise DraftFailed(done.result)
-                self._accept(progress, self._store(done.job, *done.result, done.node or ""))
+                self._accept(progress, self._store(done.job, *done.result))
 
-    def _store(self, job: StageJob, record: StageRecord, blobs: dict[str, bytes], node: str) -> StageRecord:
-        cache = self._builder.cache
+    def _store(self, job: StageJob, record: StageRecord, blobs: dict[str, bytes]) -> StageRecord:
+        cache = self.builder.cache
         for digest, content in blobs.items():
             with replacing(cache.blobs.folder / digest) as file:
                 file.write_bytes(content)
-        if isinstance(record, Figures):
-            record = record.model_copy(update={"node": node})
         if not (isinstance(record, Attempt) and record.failure):
-            cache.write(job.key(self._builder.series), record)
+            cache.write(job.keys(self.builder.series)[0], record)
         return record
 
 
@@ -63,7 +54,7 @@ async def run_on_node(from_catalogue: bool, job: StageJob) -> tuple[StageRecord,
     A node that is set up wrongly raises instead, which stops the build.
     """
     draft = replace(job.draft, specs=catalogue_specs(job.draft.specs)) if from_catalogue else job.draft
-    if draft.key != job.draft.key:
+    if draft.keys != job.draft.keys:
         raise InputError("its servers are other versions; install the same peakbench on every node")
     with scratch_folder() as folder:
         cache = BuildCache(folder)

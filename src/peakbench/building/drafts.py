@@ -1,7 +1,7 @@
 """A draft with its servers, and the key under which its results are cached."""
 
-from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
@@ -31,26 +31,21 @@ class Draft:
     def order(self) -> tuple[str, ...]:
         return tuple(self.workflow.steps)
 
+    @property
+    def is_built(self) -> bool:
+        """Whether it has edges or figures already, and so may come from someone else's suite."""
+        return bool(self.workflow.timed or self.workflow.provenance or any(self.workflow.needs.values()))
+
     def spec_of(self, step_id: str) -> ServerSpec:
         return self.specs[self.workflow.steps[step_id].server or ""]
 
     @cached_property
-    def key(self) -> str:
-        """A digest of all that is executed. Rewording a task or a purpose does not change it."""
-        return self._key(self.specs.values())
-
-    @cached_property
-    def former_key(self) -> str | None:
-        """Its key in release 0.1.0, unless that overlooked one of its servers' settings."""
-        specs = self.specs.values()
-        if not all(spec.former_identity_is_complete for spec in specs):
-            return None
-        return self._key(replace(spec, identity=spec.former_identity or spec.identity) for spec in specs)
-
-    def _key(self, specs: Iterable[ServerSpec]) -> str:
+    def keys(self) -> list[str]:
+        """Digests of all that is executed, one for each of `ServerSpec.identities`. Wording is left out."""
         files = {path: made.to_data() for path, made in self.workflow.inputs.items()}
         calls = [(name, step.server, step.tool, step.arguments) for name, step in self.workflow.steps.items()]
-        return fingerprint([inputs.VERSION, files, calls, [server_key(spec) for spec in specs]])
+        servers = zip(*map(server_keys, self.specs.values()), strict=True)
+        return [fingerprint([inputs.VERSION, files, calls, keys]) for keys in servers]
 
 
 def make_draft(workflow: Workflow, find_server: Callable[[str], ServerSpec], source: Path | str) -> Draft:
@@ -58,6 +53,6 @@ def make_draft(workflow: Workflow, find_server: Callable[[str], ServerSpec], sou
     return Draft(workflow, *check_calls(workflow, find_server, source, in_file_order=True))
 
 
-def server_key(spec: ServerSpec) -> str:
-    launch = spec.identity or [spec.command, spec.args, variables_identity(spec.env), spec.url]
-    return fingerprint([spec.name, launch, spec.stateful])
+def server_keys(spec: ServerSpec) -> list[str]:
+    launch = [spec.command, spec.args, variables_identity(spec.env), spec.url]
+    return [fingerprint([spec.name, identity or launch, spec.stateful]) for identity in spec.identities]

@@ -24,7 +24,7 @@ class TrialDifference(NamedTuple):
     detail: str
 
 
-Trial = Callable[[Order], Awaitable[TrialDifference | None]]
+RunOrder = Callable[[Order], Awaitable[TrialDifference | None]]
 
 
 def needs_of(steps: Sequence[str], edges: Collection[Edge]) -> dict[str, list[str]]:
@@ -32,7 +32,7 @@ def needs_of(steps: Sequence[str], edges: Collection[Edge]) -> dict[str, list[st
 
 
 async def find_edges(
-    steps: Order, known: Collection[Edge], guessed: Collection[Edge], trial: Trial
+    steps: Order, known: Collection[Edge], guessed: Collection[Edge], trial: RunOrder
 ) -> dict[Edge, TrialDifference | None]:
     """The reduced graph, with what each edge's trial showed; None for a `known` edge, which needs none."""
     proven: dict[Edge, TrialDifference | None] = dict.fromkeys(known)
@@ -51,7 +51,7 @@ async def find_edges(
         shown: dict[Edge, TrialDifference | None] = {}
         failing: tuple[Order, TrialDifference] | None = None
         for edge in sorted(edges - proven.keys(), key=lambda edge: [steps.index(end) for end in edge[::-1]]):
-            order = _swapped(steps, ancestors_of, edge)
+            order = adjacent_order(steps, ancestors_of, edge[1], edge[0])
             if (difference := await outcome(order)) is None:
                 guesses.remove(edge)
                 if (wrong_guesses := wrong_guesses + 1) > len(steps):
@@ -85,10 +85,6 @@ def adjacent_order(steps: Order, ancestors_of: Ancestors, first: str, second: st
     return _completed(steps, opening)
 
 
-def _swapped(steps: Order, ancestors_of: Ancestors, edge: Edge) -> Order:
-    return adjacent_order(steps, ancestors_of, edge[1], edge[0])
-
-
 def _completed(steps: Order, opening: Order) -> Order:
     return (*opening, *(step for step in steps if step not in opening))
 
@@ -112,7 +108,7 @@ def _reversing_orders(steps: Order, ancestors_of: Ancestors, passed: list[Order]
 
 
 async def _bisect(
-    steps: Order, order: Order, found: TrialDifference, trial: Trial
+    steps: Order, order: Order, found: TrialDifference, trial: RunOrder
 ) -> tuple[Edge, TrialDifference]:
     """Bisects a path of adjacent swaps from the draft's order, which works, to one that does not."""
     if found.step is not None:

@@ -4,6 +4,7 @@ import asyncio
 import time
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from peakbench.building import noise
 from peakbench.building.drafts import DraftFailed
@@ -50,19 +51,26 @@ async def run_in_order(workspace: RestorableWorkspace) -> BaselineRun:
     return run
 
 
+class Trial(NamedTuple):
+    """An order to run. Its adjacent steps `together` run at once, and with `apart` each on its own process."""
+
+    order: Order
+    together: Sequence[str] = ()
+    apart: bool = False
+
+
 class OrderTrials:
     """Runs other orders, each from the latest snapshot of the baseline run that it can start from."""
 
     def __init__(self, workspace: RestorableWorkspace, baseline: BaselineRun, stores: set[str]) -> None:
         self.workspace, self.baseline = workspace, baseline
         self.steps, self._spec = workspace.draft.order, workspace.draft.spec_of
-        self.comparer = StateComparer(workspace.blobs, workspace.scrub)
-        self.comparer.stores = stores
+        self.comparer = StateComparer(workspace.blobs, workspace.scrub, stores)
         self.writes_at_stop = self.comparer.difference(baseline.final, baseline.states[-1]) is not None
         self._second: BaselineRun | None = None
 
     async def repeat_baseline(self) -> BaselineRun:
-        """A second run of the draft's order, which shows what is noise."""
+        """Runs the draft's order a second time, which shows what is noise. Later calls reuse that run."""
         if self._second is None:
             # A clock that counts whole seconds must have moved, and every file must be new.
             await asyncio.sleep(max(self.baseline.ended_at + 1 - time.monotonic(), 0))
@@ -73,23 +81,18 @@ class OrderTrials:
                 raise DraftFailed(f"{_UNREPEATABLE} The second time, {self._second.failure}")
         return self._second
 
-    async def run(
-        self, order: Order, together: Sequence[str] = (), apart: bool = False
-    ) -> TrialDifference | None:
-        """The first difference that `order` makes. Its adjacent steps `together` run at the same time,
-        and with `apart` each on a process of its own."""
-        diverges = next(at for at, step in enumerate(order) if step != self.steps[at] or step in together)
+    async def run(self, trial: Trial) -> TrialDifference | None:
+        """Returns the first difference from the baseline run that the trial makes."""
+        order, diverges = trial.order, self._moved(trial)[0]
         start = self._replay_from(order, diverges)
         remembering = {self._spec(step).name for step in order[:diverges] if self._stateful(step)}
         stale = [at for at in range(diverges, len(order)) if self._spec(order[at]).name in remembering]
         # Most trials fail at once, before any step that needs its server's memory replayed.
-        if start < diverges and stale[:1] != [diverges] and not together:
-            found = await self._compared_run(
-                order, diverges, min(stale, default=len(order)), skip_final_state=True
-            )
-            if found:
+        if start < diverges and stale[:1] != [diverges] and not trial.together:
+            end = min(stale, default=len(order))
+            if found := await self._compared_run(trial, range(diverges, end), skip_final_state=True):
                 return found
-        found = await self._compared_run(order, start, len(order), together=together, apart=apart)
+        found = await self._compared_run(trial, range(start, len(order)))
         if found and found.step in order[:diverges]:
             raise DraftFailed(f"{_UNREPEATABLE} Step {found.step!r}: {found.detail}")
         return found
@@ -129,26 +132,24 @@ class OrderTrials:
         return self._spec(step).stateful
 
     def _replay_from(self, order: Order, start: int) -> int:
-        """Where to start: a snapshot holds no server's memory, so before the steps that filled it."""
+        """Moves a start back before the steps that filled a server's memory, which no snapshot holds."""
         for at in reversed(range(start)):
             used_later = self._spec(order[at]) in map(self._spec, order[start:])
             if self._stateful(order[at]) and (used_later or self.writes_at_stop):
                 start = at
         return start
 
+    def _moved(self, trial: Trial) -> list[int]:
+        """The positions at which the trial departs from the baseline run."""
+        return [at for at, step in enumerate(trial.order) if step != self.steps[at] or step in trial.together]
+
     async def _compared_run(
-        self,
-        order: Order,
-        start: int,
-        end: int,
-        skip_final_state: bool = False,
-        together: Sequence[str] = (),
-        apart: bool = False,
+        self, trial: Trial, positions: range, skip_final_state: bool = False
     ) -> TrialDifference | None:
         """Runs the steps. A difference short of a failure counts only if a second baseline run lacks it."""
         while True:
             results = dict(self.baseline.results)
-            found, state = await self._attempt(order, start, end, results, together, apart)
+            found, state = await self._attempt(trial, positions, results)
             if found is None and state is not None and not skip_final_state:
                 found = self._state_difference(state)
             if found is None or found.kind == "failure" or self._second:
@@ -160,22 +161,16 @@ class OrderTrials:
                 return found
 
     async def _attempt(
-        self,
-        order: Order,
-        start: int,
-        end: int,
-        results: dict[str, CallResult],
-        together: Sequence[str],
-        apart: bool,
+        self, trial: Trial, positions: range, results: dict[str, CallResult]
     ) -> tuple[TrialDifference | None, State | None]:
-        """The first failure or changed result; or else the final state, unless it is sure to match."""
-        await self.workspace.restore(self.baseline.states[start])
-        last_moved = max(at for at, step in enumerate(order) if step != self.steps[at] or step in together)
-        for at in range(start, end):
-            if order[at] in together[1:]:
+        """Returns the first failure or changed result; or else the final state, unless it is sure to match."""
+        order, last_moved = trial.order, self._moved(trial)[-1]
+        await self.workspace.restore(self.baseline.states[positions.start])
+        for at in positions:
+            if order[at] in trial.together[1:]:
                 outcomes = {}
-            elif order[at] in together:
-                outcomes = await self._call_together(together, results, apart)
+            elif order[at] in trial.together:
+                outcomes = await self._call_together(trial, results)
             else:
                 outcomes = {order[at]: await self.workspace.call(order[at], results)}
             for step, (results[step], failure) in outcomes.items():
@@ -183,17 +178,16 @@ class OrderTrials:
                     return TrialDifference("failure", step, failure), None
                 if found := self._result_difference(step, results[step]):
                     return found, None
-            if at == last_moved < len(order) - 1 and self._has_rejoined(order, start, at + 1):
+            if at == last_moved < len(order) - 1 and self._has_rejoined(order, positions.start, at + 1):
                 return None, None
         return None, await self.workspace.final_state()
 
     async def _call_together(
-        self, steps: Sequence[str], results: dict[str, CallResult], apart: bool
+        self, trial: Trial, results: dict[str, CallResult]
     ) -> dict[str, tuple[CallResult, str | None]]:
+        steps, apart = trial.together, trial.apart
         names = [self._spec(step).name for step in steps]
-        servers = [await self.workspace.server(name) for name in names]
-        if apart:
-            servers[1] = await self.workspace.second_process(names[1])
+        servers = [await self.workspace.server(name, at if apart else 0) for at, name in enumerate(names)]
         outcomes = await asyncio.gather(*map(self.workspace.call, steps, [results] * len(steps), servers))
         if apart and self._stateful(steps[0]):
             await self.workspace.stop(*names)
@@ -204,19 +198,17 @@ class OrderTrials:
         if any(map(self._stateful, order[start:done])):
             return False
         second = self._second.states[done] if self._second else None
-        same = not self.comparer.difference(
+        differs = self.comparer.difference(
             self.workspace.snapshots.take(), self.baseline.states[done], second
         )
-        return same and not self.comparer.unread
+        return not differs and not self.comparer.unread
 
     def _result_difference(self, step: str, result: CallResult) -> TrialDifference | None:
         if result == self.baseline.results[step]:
             return None
-        seen, first = (
-            self.workspace.comparable_text(result),
-            self.workspace.comparable_text(self.baseline.results[step]),
-        )
-        second = self.workspace.comparable_text(self._second.results[step]) if self._second else None
+        text = self.workspace.comparable_text
+        seen, first = text(result), text(self.baseline.results[step])
+        second = text(self._second.results[step]) if self._second else None
         if noise.agree(seen, first, second):
             return None
         return TrialDifference("result", step, noise.first_difference(seen, first, second))

@@ -2,9 +2,8 @@
 
 from itertools import combinations
 
-from peakbench.building.drafts import Draft
 from peakbench.building.edge_search import Ancestors, TrialDifference, adjacent_order, find_edges, needs_of
-from peakbench.building.order_trials import BaselineRun, OrderTrials
+from peakbench.building.order_trials import BaselineRun, OrderTrials, Trial
 from peakbench.building.restorable_workspace import RestorableWorkspace
 from peakbench.building.snapshots import State, changed_paths
 from peakbench.building.touched_resources import TouchedResources
@@ -36,124 +35,109 @@ class Recovery(Record):
         return {step: tuple(evidence) for step, evidence in self.evidence.items()}
 
 
-async def recover(workspace: RestorableWorkspace, baseline: BaselineRun) -> Recovery:
-    draft = workspace.draft
-    touched = TouchedResources(workspace, baseline)
-    trials = OrderTrials(workspace, baseline, touched.stores)
-    if not all(map(workspace.isolates, draft.specs.values())):
-        await trials.repeat_baseline()  # State kept outside the workspace would pass for edges.
-    edges = await find_edges(draft.order, draft.references.keys(), touched.likely_edges(), trials.run)
-    needs = needs_of(draft.order, edges)
-    ancestors_of = ancestors(needs)
-    remembering = await _remembering_steps(draft, trials, ancestors_of)
-    return Recovery(
-        evidence={
-            step: {before: _evidence(workspace, before, step, edges[before, step]) for before in needs[step]}
-            for step in draft.order
-        },
-        exclusive=await _locks(draft, trials, touched, ancestors_of, remembering),
-        remembering=remembering,
-        descriptions=_descriptions(workspace),
-        unread=sorted(trials.comparer.unread),
-        final=baseline.final,
-        left_out={step: await _state_without(step, trials, ancestors_of) for step in draft.order},
-        calls=workspace.calls,
-        starts=workspace.starts,
-    )
+class GraphRecovery:
+    """The trials of one draft, from its baseline run to its `Recovery`."""
 
+    def __init__(self, workspace: RestorableWorkspace, baseline: BaselineRun) -> None:
+        self._workspace, self._draft, self._baseline = workspace, workspace.draft, baseline
+        self._touched = TouchedResources(workspace, baseline)
+        self._trials = OrderTrials(workspace, baseline, self._touched.stores)
+        self._ancestors: Ancestors = {}
 
-def _evidence(
-    workspace: RestorableWorkspace, before: str, step: str, found: TrialDifference | None
-) -> Evidence:
-    if found is None:
-        return Evidence(
-            kind="reference", detail=f"its arguments hold {workspace.draft.references[before, step]}"
+    async def run(self) -> Recovery:
+        workspace, order, trials = self._workspace, self._draft.order, self._trials
+        if not all(map(workspace.isolates, self._draft.specs.values())):
+            await trials.repeat_baseline()  # State kept outside the workspace would pass for edges.
+        known, guessed = self._draft.references.keys(), self._touched.likely_edges()
+        edges = await find_edges(order, known, guessed, lambda other: trials.run(Trial(other)))
+        needs = needs_of(order, edges)
+        self._ancestors = ancestors(needs)
+        remembering = await self._remembering_steps()
+        return Recovery(
+            evidence={b: {a: self._evidence(a, b, edges[a, b]) for a in needs[b]} for b in order},
+            exclusive=await self._locks(remembering),
+            remembering=remembering,
+            descriptions=self._descriptions(),
+            unread=sorted(trials.comparer.unread),
+            final=self._baseline.final,
+            left_out={step: await self._state_without(step) for step in order},
+            calls=workspace.calls,
+            starts=workspace.starts,
         )
-    what = {"failure": f"{found.step} failed:", "result": f"{found.step} gave", "state": "at the end"}
-    detail = f"with {step} before {before}, {what[found.kind]} {workspace.brief(found.detail)}"
-    return Evidence(kind=found.kind, detail=detail)
 
+    def _evidence(self, before: str, step: str, found: TrialDifference | None) -> Evidence:
+        if found is None:
+            reference = self._draft.references[before, step]
+            return Evidence(kind="reference", detail=f"its arguments hold {reference}")
+        what = {"failure": f"{found.step} failed:", "result": f"{found.step} gave", "state": "at the end"}
+        detail = f"with {step} before {before}, {what[found.kind]} {self._workspace.brief(found.detail)}"
+        return Evidence(kind=found.kind, detail=detail)
 
-def _descriptions(workspace: RestorableWorkspace) -> dict[str, dict[str, str]]:
-    described: dict[str, dict[str, str]] = {name: {} for name in workspace.draft.specs}
-    for step in workspace.draft.workflow.steps.values():
-        tool = workspace.tools[step.server or ""][step.tool or ""]
-        described[step.server or ""][tool.name] = workspace.scrub(tool.description.strip())
-    return described
+    def _descriptions(self) -> dict[str, dict[str, str]]:
+        described: dict[str, dict[str, str]] = {name: {} for name in self._draft.specs}
+        for step in self._draft.workflow.steps.values():
+            tool = self._workspace.tools[step.server or ""][step.tool or ""]
+            described[step.server or ""][tool.name] = self._workspace.scrub(tool.description.strip())
+        return described
 
+    async def _remembering_steps(self) -> list[str]:
+        """Finds the steps that fail or differ on a fresh process, and those that fill its memory for them."""
+        order, spec_of, works = self._draft.order, self._draft.spec_of, self._trials.works_when_started_at
+        found: set[str] = set()
+        for step in reversed(order):
+            earlier = [one for one in order if one in self._ancestors[step] and spec_of(one) is spec_of(step)]
+            if not (spec_of(step).stateful and earlier) or step in found or await works(step, step):
+                continue
+            while len(earlier) > 1 and await works(earlier[1], step):
+                del earlier[0]
+            found |= {step, *earlier}
+        return [step for step in order if step in found]
 
-async def _remembering_steps(draft: Draft, trials: OrderTrials, ancestors_of: Ancestors) -> list[str]:
-    """Steps that fail or differ on a fresh process, and the earlier ones that fill its memory for them."""
-    found: set[str] = set()
-    for step in reversed(draft.order):
-        spec = draft.spec_of(step)
-        earlier = [
-            other for other in draft.order if other in ancestors_of[step] and draft.spec_of(other) is spec
-        ]
-        if not (spec.stateful and earlier) or step in found or await trials.works_when_started_at(step, step):
-            continue
-        while len(earlier) > 1 and await trials.works_when_started_at(earlier[1], step):
-            del earlier[0]
-        found |= {step, *earlier}
-    return [step for step in draft.order if step in found]
+    async def _locks(self, remembering: list[str]) -> dict[str, list[str]]:
+        """Gives a lock to each pair of unordered steps that goes wrong when run at the same time."""
+        locks: dict[str, list[str]] = {}
+        verdicts: dict[object, bool] = {}
+        for pair in combinations(self._draft.order, 2):
+            if pair[0] in self._ancestors[pair[1]] or not (resources := self._touched.contested(*pair)):
+                continue
+            resource = min(resources - self._touched.server_memories or resources)
+            steps = [self._draft.workflow.steps[step] for step in pair]
+            # The same two tools on the same resource race alike, whatever else their arguments say.
+            kind = (resource, *sorted(f"{step.server} {step.tool}" for step in steps))
+            if kind not in verdicts:
+                verdicts[kind] = await self._breaks_together(pair, remembering)
+            for step in pair if verdicts[kind] else ():
+                locks[step] = sorted({*locks.get(step, ()), resource})
+        return locks
 
-
-async def _locks(
-    draft: Draft,
-    trials: OrderTrials,
-    touched: TouchedResources,
-    ancestors_of: Ancestors,
-    remembering: list[str],
-) -> dict[str, list[str]]:
-    """Gives a lock to each pair of unordered steps that goes wrong when run at the same time."""
-    locks: dict[str, list[str]] = {}
-    verdicts: dict[object, bool] = {}
-    for pair in combinations(draft.order, 2):
-        if pair[0] in ancestors_of[pair[1]] or not (resources := touched.contested(*pair)):
-            continue
-        resource = min(resources - touched.server_memories or resources)
-        steps = [draft.workflow.steps[step] for step in pair]
-        # The same two tools on the same resource race alike, whatever else their arguments say.
-        kind = (resource, *sorted(f"{step.server} {step.tool}" for step in steps))
-        if kind not in verdicts:
-            verdicts[kind] = await _breaks_together(draft, trials, ancestors_of, pair, remembering)
-        for step in pair if verdicts[kind] else ():
-            locks[step] = sorted({*locks.get(step, ()), resource})
-    return locks
-
-
-async def _breaks_together(
-    draft: Draft, trials: OrderTrials, ancestors_of: Ancestors, pair: tuple[str, str], remembering: list[str]
-) -> bool:
-    spec, other = map(draft.spec_of, pair)
-    pinned = any(draft.spec_of(step) is spec for step in remembering)
-    separable = spec is other and not spec.remote and not pinned
-    order = adjacent_order(draft.order, ancestors_of, *pair)
-    # Each try on a stateful server costs restarts, so there it gets one of each kind.
-    for apart in (separable, False) if spec.stateful else (separable, False, separable):
-        try:
-            if await trials.run(order, together=pair, apart=apart):
+    async def _breaks_together(self, pair: tuple[str, str], remembering: list[str]) -> bool:
+        spec, other = map(self._draft.spec_of, pair)
+        separable = spec is other and not spec.remote and spec not in map(self._draft.spec_of, remembering)
+        order = adjacent_order(self._draft.order, self._ancestors, *pair)
+        # Each try on a stateful server costs restarts, so there it gets one of each kind.
+        for apart in (separable, False) if spec.stateful else (separable, False, separable):
+            try:
+                if await self._trials.run(Trial(order, pair, apart)):
+                    return True
+            except ServerError:  # A second process could not even start beside the first.
                 return True
-        except ServerError:  # A second process could not even start beside the first.
-            return True
-    return False
+        return False
 
+    async def _state_without(self, step: str) -> State:
+        """Returns the final state without a step and its dependents.
 
-async def _state_without(step: str, trials: OrderTrials, ancestors_of: Ancestors) -> State:
-    """The final state without a step and its dependents.
-
-    It is put together from the baseline run's snapshots, unless a kept step wrote over a dropped one's work.
-    """
-    states, steps = trials.baseline.states, trials.steps
-    kept = tuple(other for other in steps if other != step and step not in ancestors_of[other])
-    state, dropped_writes = dict(states[0]), set[str]()
-    for at, other in enumerate(steps):
-        changed = changed_paths(states[at], states[at + 1])
-        if other not in kept:
-            dropped_writes |= changed
-        elif trials.writes_at_stop or changed & dropped_writes:
-            return await trials.state_after(kept)
-        else:
-            state = {path: entry for path, entry in state.items() if path not in changed}
-            state |= {path: entry for path, entry in states[at + 1].items() if path in changed}
-    return state
+        It is put together from the baseline's snapshots, unless a kept step wrote over a dropped one's work.
+        """
+        states, steps = self._baseline.states, self._draft.order
+        kept = tuple(other for other in steps if other != step and step not in self._ancestors[other])
+        state, dropped_writes = dict(states[0]), set[str]()
+        for at, other in enumerate(steps):
+            changed = changed_paths(states[at], states[at + 1])
+            if other not in kept:
+                dropped_writes |= changed
+            elif self._trials.writes_at_stop or changed & dropped_writes:
+                return await self._trials.state_after(kept)
+            else:
+                state = {path: entry for path, entry in state.items() if path not in changed}
+                state |= {path: entry for path, entry in states[at + 1].items() if path in changed}
+        return state

@@ -2,6 +2,7 @@
 
 import asyncio
 import hashlib
+import logging
 import re
 from collections.abc import AsyncIterator, Iterable, Mapping
 from contextlib import asynccontextmanager
@@ -17,34 +18,36 @@ from peakbench.mcp.results import CallResult, ToolInfo
 from peakbench.mcp.steps import run_step
 from peakbench.system.process import ServerError
 from peakbench.system.server_spec import WORKSPACE
+from peakbench.workflow.measurement import MemoryMethod
 from peakbench.workflow.references import BadReference, as_text
 from peakbench.workspace.inputs import make_inputs
 from peakbench.workspace.workspace import Workspace
+
+log = logging.getLogger(__name__)
 
 MAX_PARALLEL_STARTS = 2
 _LOCAL_PATH = re.compile(r"(?<![\w}.~-])(?<!:/)/(?:[\w.@+=-]+/)+[\w.@+=-]*")
 
 
 @asynccontextmanager
-async def open_workspace(draft: Draft) -> AsyncIterator["RestorableWorkspace"]:
-    """A temporary workspace that holds the draft's inputs."""
+async def open_workspace(draft: Draft, method: MemoryMethod) -> AsyncIterator["RestorableWorkspace"]:
+    """Opens a temporary workspace that holds the draft's inputs."""
     with scratch_folder() as scratch:
         await asyncio.to_thread(make_inputs, draft.workflow.inputs, scratch / "workspace")
-        async with RestorableWorkspace(draft, scratch / "workspace", Blobs(scratch / "blobs")) as workspace:
+        async with RestorableWorkspace(draft, scratch, method) as workspace:
             yield workspace
 
 
 class RestorableWorkspace(Workspace):
     """Runs a draft's steps. A stateless server is reused; a stateful one starts anew after each `restore`."""
 
-    def __init__(self, draft: Draft, folder: Path, blobs: Blobs) -> None:
-        super().__init__(folder)
-        self.draft, self.blobs = draft, blobs
-        self.snapshots = Snapshots(self.folder, blobs)
+    def __init__(self, draft: Draft, scratch: Path, method: MemoryMethod) -> None:
+        super().__init__(scratch / "workspace", memory_method=method)
+        self.draft, self.blobs = draft, Blobs(scratch / "blobs")
+        self.snapshots = Snapshots(self.folder, self.blobs)
         self.tools: dict[str, dict[str, ToolInfo]] = {}
         self.calls = self.starts = 0
-        self._running: dict[str, Connection] = {}
-        self._second_processes: dict[str, Connection] = {}
+        self._running: dict[tuple[str, int], Connection] = {}
 
     async def start(self, name: str) -> Connection:
         """Starts a fresh process, which the caller stops."""
@@ -64,41 +67,31 @@ class RestorableWorkspace(Workspace):
         return server
 
     async def start_many(self, names: Iterable[str]) -> list[Connection]:
-        waiting = list(enumerate(names))
-        started: dict[int, Connection] = {}
+        """Starts a fresh process for each name, a few at a time."""
+        slots = asyncio.Semaphore(MAX_PARALLEL_STARTS)
 
-        async def work() -> None:
-            while waiting:
-                number, name = waiting.pop(0)
-                started[number] = await self.start(name)
+        async def start(name: str) -> Connection:
+            async with slots:
+                return await self.start(name)
 
-        for ended in await asyncio.gather(
-            *(work() for _ in range(MAX_PARALLEL_STARTS)), return_exceptions=True
-        ):
-            if isinstance(ended, BaseException):
-                raise ended
-        return [started[number] for number in sorted(started)]
+        starts = [asyncio.create_task(start(name)) for name in names]
+        await asyncio.gather(*starts, return_exceptions=True)  # None may go on starting after a failure.
+        return [task.result() for task in starts]
 
     async def start_stateless(self) -> None:
-        """Call it before the first snapshot, which must hold any file that they make as they start."""
+        """Starts the stateless servers. The first snapshot must hold any file that they make as they start."""
         names = [name for name, spec in self.draft.specs.items() if not spec.stateful]
-        self._running |= zip(names, await self.start_many(names), strict=True)
+        self._running |= {(server.spec.name, 0): server for server in await self.start_many(names)}
 
-    async def server(self, name: str) -> Connection:
-        """Its running process, which is started if there is none."""
-        if name not in self._running:
-            self._running[name] = await self.start(name)
-        return self._running[name]
-
-    async def second_process(self, name: str) -> Connection:
-        """A second process of the same server."""
-        if name not in self._second_processes:
-            self._second_processes[name] = await self.start(name)
-        return self._second_processes[name]
+    async def server(self, name: str, copy: int = 0) -> Connection:
+        """Returns its running process, which is started if there is none. `copy` 1 is a second process."""
+        if (name, copy) not in self._running:
+            self._running[name, copy] = await self.start(name)
+        return self._running[name, copy]
 
     async def stop(self, *names: str) -> None:
-        pools = (self._running, self._second_processes)
-        await asyncio.gather(*(pool.pop(name).stop() for pool in pools for name in names if name in pool))
+        servers = [self._running.pop(key) for key in list(self._running) if key[0] in names]
+        await asyncio.gather(*(server.stop() for server in servers))
 
     async def stop_stateful(self) -> None:
         await self.stop(*(name for name, spec in self.draft.specs.items() if spec.stateful))
@@ -114,9 +107,10 @@ class RestorableWorkspace(Workspace):
     async def call(
         self, step_id: str, results: Mapping[str, CallResult], server: Connection | None = None
     ) -> tuple[CallResult, str | None]:
-        """The step's result, and why it failed if it did."""
+        """Runs a step. Returns its result, and why it failed if it did."""
         step, name = self.draft.workflow.steps[step_id], self.draft.spec_of(step_id).name
         self.calls += 1
+        log.debug("%s: call %d, the step %r", self.draft.workflow.id, self.calls, step_id)
         try:
             outcome = await run_step(step, server or await self.server(name), self.folder, results)
         except BadReference as error:

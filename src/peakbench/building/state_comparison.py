@@ -3,7 +3,7 @@
 import re
 import tempfile
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from pathlib import Path
 
 from peakbench.building import noise
@@ -21,13 +21,13 @@ def unit_of(path: str) -> str:
 
 
 class StateComparer:
-    """Tells how two states differ. `scrub` removes from a file's text what is not to be compared."""
+    """Tells how two states differ. `scrub` removes from a file's text what is not to be compared.
 
-    def __init__(self, blobs: Blobs, scrub: Callable[[str], str] = str) -> None:
-        self.blobs = blobs
-        self._scrub = scrub
-        self.stores: set[str] = set()
-        """Files that a server keeps for itself. Where their format is unknown, only presence counts."""
+    `stores` are files that a server keeps for itself. One in an unknown format is only listed in `unread`.
+    """
+
+    def __init__(self, blobs: Blobs, scrub: Callable[[str], str] = str, stores: Collection[str] = ()) -> None:
+        self.blobs, self._scrub, self.stores = blobs, scrub, stores
         self.unread: set[str] = set()
         self._canonical_texts: dict[object, str] = {}
 

@@ -5,7 +5,6 @@ from typing import Any
 
 from peakbench.building.batch import DraftProgress
 from peakbench.building.builder import Attempt, Findings
-from peakbench.workflow.graph import Edge
 from peakbench.workflow.model import Workflow
 
 _MAX_RESULT_SHOWN = 240
@@ -30,11 +29,7 @@ def summary(drafts: Sequence[DraftProgress], verb: str, unreadable: int) -> str:
     failed = [progress.draft.workflow.id for progress in drafts if progress.error]
     left = sum(progress.left for progress in drafts)
     line = f"{len(drafts) - len(failed) - left} {verb}, {len(failed) + unreadable} failed, {left} left"
-    judged = [
-        progress.findings.agreed
-        for progress in drafts
-        if progress.findings and progress.findings.agreed is not None
-    ]
+    judged = [found.agreed for each in drafts if (found := each.findings) and found.agreed is not None]
     if judged:
         line += f"; execution agreed with the intended graph in {sum(judged)} of {len(judged)}"
     return line + (f"\nfailed: {', '.join(failed)}" if failed and len(drafts) > 1 else "")
@@ -43,20 +38,11 @@ def summary(drafts: Sequence[DraftProgress], verb: str, unreadable: int) -> str:
 def as_data(progress: DraftProgress) -> dict[str, Any]:
     status = "failed" if progress.error else "left" if progress.left else "done"
     data: dict[str, Any] = {"id": progress.draft.workflow.id, "status": status, "error": progress.error}
-    if progress.attempt:
-        data |= {
-            "results": progress.attempt.results,
-            "seconds": progress.attempt.seconds,
-            "check_faults": progress.faults,
-        }
+    if attempt := progress.attempt:
+        data |= {"results": attempt.results, "seconds": attempt.seconds, "check_faults": progress.faults}
     if found := progress.findings:
-        data |= {"needs": found.recovery.needs, "exclusive": found.recovery.exclusive, "agreed": found.agreed}
-        data |= {
-            "unintended": found.unintended,
-            "unconfirmed": found.unconfirmed,
-            "unchecked": found.unchecked,
-        }
-        data |= {"calls": found.recovery.calls, "starts": found.recovery.starts}
+        data |= {name: getattr(found.recovery, name) for name in ("needs", "exclusive", "calls", "starts")}
+        data |= {name: getattr(found, name) for name in ("agreed", "unintended", "unconfirmed", "unchecked")}
     return data
 
 
@@ -86,15 +72,12 @@ def _graph_lines(progress: DraftProgress, found: Findings) -> Iterator[str]:
     for before, step in found.unintended:
         yield f"  not intended: {step} needs {before}: {recovery.evidence[step][before].detail}"
     if found.unconfirmed:
-        yield f"  intended, but no direct edge: {_edges(found.unconfirmed)}"
+        edges = (f"{step} needs {before}" for before, step in found.unconfirmed)
+        yield f"  intended, but no direct edge: {', '.join(edges)}"
     if found.unchecked and progress.draft.workflow.checks:
         yield f"  the checks still pass without: {', '.join(found.unchecked)}"
     if recovery.unread:
         yield f"  compared only through the steps that read it: {', '.join(recovery.unread)}"
-
-
-def _edges(edges: Sequence[Edge]) -> str:
-    return ", ".join(f"{step} needs {before}" for before, step in edges)
 
 
 def _measured_line(workflow: Workflow) -> str:

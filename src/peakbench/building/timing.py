@@ -2,6 +2,7 @@
 
 import asyncio
 import random
+from collections.abc import AsyncIterator
 from statistics import median
 
 from peakbench.building.drafts import DraftFailed
@@ -13,7 +14,6 @@ from peakbench.mcp.results import CallResult
 from peakbench.mcp.steps import failure_in, step_arguments
 from peakbench.system.call_cost import Measurement
 from peakbench.system.machine import describe_machine
-from peakbench.system.process_tree import MEMORY_METHOD
 from peakbench.workflow.figures import median_amounts, median_sample, resource_tags
 from peakbench.workflow.graph import Needs, ancestors
 from peakbench.workflow.measurement import MemoryMethod, Sample
@@ -48,8 +48,8 @@ class Timings(Record):
     memory_method: MemoryMethod = "resident"
 
 
-class Figures(Record):
-    """All of a workflow's figures. They come from one machine, since a cluster's nodes may differ."""
+class NodeFigures(Record):
+    """All of a workflow's figures. They come from one node or machine, since nodes may differ."""
 
     timings: Timings
     servers: dict[str, ServerFigures]
@@ -57,7 +57,7 @@ class Figures(Record):
 
 
 async def measure_server(workspace: RestorableWorkspace, name: str) -> ServerFigures:
-    """Starts it alone, so that neither figure depends on what else was starting."""
+    """Measures a server's start and idle size. It starts alone, so that no other start slows it."""
     sizes, starts = [], []
     for _ in range(SAMPLES):
         async with await workspace.start(name) as server:
@@ -68,21 +68,21 @@ async def measure_server(workspace: RestorableWorkspace, name: str) -> ServerFig
 
 async def measure_steps(workspace: RestorableWorkspace, initial: State, recovery: Recovery) -> Timings:
     """Takes `SAMPLES` of each step, and retakes those that other programs disturbed."""
-    generator = random.Random(workspace.draft.key)
+    generator = random.Random(workspace.draft.keys[0])
     taken: dict[str, list[Measurement]] = {step: [] for step in workspace.draft.order}
     rounds = []
     for _ in range(SAMPLES):
-        order = random_order(recovery.needs, generator)
-        await _run_round(workspace, initial, order, recovery.remembering, taken)
+        order = _random_order(recovery.needs, generator)
+        async for step, measurement in _run_round(workspace, initial, order, recovery.remembering):
+            taken[step].append(measurement)
         rounds.append(Round(order=order, final=workspace.snapshots.take()))
     ancestors_of = ancestors(recovery.needs)
     for _ in range(MAX_RETAKES):
         if short := [step for step, each in taken.items() if sum(not m.disturbed for m in each) < SAMPLES]:
             needed = set(short).union(*(ancestors_of[step] for step in short))
             order = [step for step in workspace.draft.order if step in needed]
-            await _run_round(
-                workspace, initial, order, recovery.remembering, {step: taken[step] for step in short}
-            )
+            async for step, measurement in _run_round(workspace, initial, order, recovery.remembering):
+                taken[step] += [measurement] if step in short else []
     best = {step: sorted(each, key=_disturbance)[:SAMPLES] for step, each in taken.items()}
     samples = {
         step: [m.sample.model_copy(update={"disturbed": m.disturbed}) for m in kept]
@@ -96,11 +96,11 @@ async def measure_steps(workspace: RestorableWorkspace, initial: State, recovery
         unmeasured={name: why for kept in best.values() for m in kept for name, why in m.unmeasured.items()},
         quotas=workspace.quotas,
         machine=describe_machine(),
-        memory_method=MEMORY_METHOD,
+        memory_method=workspace.memory_method,
     )
 
 
-def random_order(needs: Needs, generator: random.Random) -> list[str]:
+def _random_order(needs: Needs, generator: random.Random) -> list[str]:
     order: list[str] = []
     while ready := [step for step in needs if step not in order and set(needs[step]) <= set(order)]:
         order.append(generator.choice(ready))
@@ -112,23 +112,13 @@ def _disturbance(measurement: Measurement) -> float:
 
 
 async def _run_round(
-    workspace: RestorableWorkspace,
-    initial: State,
-    order: list[str],
-    remembering: list[str],
-    taken: dict[str, list[Measurement]],
-) -> None:
-    """Runs the steps in this order, and adds to `taken` the measurements of those that it names."""
+    workspace: RestorableWorkspace, initial: State, order: list[str], remembering: list[str]
+) -> AsyncIterator[tuple[str, Measurement]]:
+    """Runs the steps in this order, and yields each with its measurement."""
     await workspace.restore(initial)
     # A server that holds state may read its files as it starts, so it starts only when its turn comes.
-    early = [step for step in order if not workspace.draft.spec_of(step).stateful]
-    ready = dict(
-        zip(
-            early,
-            await workspace.start_many(workspace.draft.spec_of(step).name for step in early),
-            strict=True,
-        )
-    )
+    early = {step: spec.name for step in order if not (spec := workspace.draft.spec_of(step)).stateful}
+    ready = dict(zip(early, await workspace.start_many(early.values()), strict=True))
     await asyncio.gather(*(server.resident() for server in ready.values()))
     results: dict[str, CallResult] = {}
     for at, step in enumerate(order):
@@ -140,7 +130,7 @@ async def _run_round(
         if failure := failure_in(results[step], arguments, workspace.folder):
             cause = f"step {step!r} failed: {workspace.brief(failure)}"
             raise DraftFailed(f"in the order {', '.join(order)}, {cause}")
-        taken.get(step, []).append(measurement)
+        yield step, measurement
         sharing = [other for other in remembering if workspace.draft.spec_of(other).name == name]
         if step in ready:
             await server.stop()

@@ -36,10 +36,9 @@ class TouchedResources:
             self.touches[name] = self.writes[name] | named | {p for p in written if _is_named(p, launch)}
             if spec.stateful:
                 self.touches[name].add(f"server {spec.name}")
-                reads = workspace.tools[spec.name][step.tool or ""].read_only or any(
-                    map(_READING_SQL.match, words)
-                )
-                if not reads and not _READING_TOOL.search(step.tool or ""):
+                tool = workspace.tools[spec.name][step.tool or ""]
+                reads = tool.read_only or _READING_TOOL.search(tool.name)
+                if not reads and not any(map(_READING_SQL.match, words)):
                     self.writes[name].add(f"server {spec.name}")
         self.stores = {path for counts in unnamed.values() for path, count in counts.items() if count > 1}
         """Files that several steps of one server write without naming them."""
@@ -51,9 +50,7 @@ class TouchedResources:
         return self.writes[first] & self.touches[second] | self.writes[second] & self.touches[first]
 
     def likely_edges(self) -> set[Edge]:
-        return {
-            (first, second) for first, second in combinations(self.order, 2) if self.contested(first, second)
-        }
+        return {pair for pair in combinations(self.order, 2) if self.contested(*pair)}
 
 
 def _is_named(path: str, words: list[str]) -> bool:

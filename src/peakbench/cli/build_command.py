@@ -1,9 +1,12 @@
 """`peakbench build`."""
 
+import math
 import sys
 from contextlib import nullcontext
 from enum import StrEnum
+from functools import partial
 from pathlib import Path
+from time import monotonic
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -14,6 +17,7 @@ from peakbench.core.errors import InputError, command_line
 if TYPE_CHECKING:
     from peakbench.building.batch import DraftProgress
     from peakbench.building.cache import BuildCache
+    from peakbench.building.drafts import Draft
 
 
 class Stage(StrEnum):
@@ -66,54 +70,49 @@ def command(
     from peakbench.building.summary import as_data, describe, summary
     from peakbench.cluster import open_cluster
     from peakbench.core.storage import sole_writer
+    from peakbench.system.process_tree import MEMORY_METHOD
 
-    if until is Stage.MEASURE and out is None:
+    if until is not Stage.MEASURE:
+        out = None
+    elif out is None:
         raise InputError("give --out DIR for the suite, or stop earlier with --until try or --until recover")
     builder = Builder(fresh, series)
-    work, unreadable = _read_drafts(drafts, servers, out if until is Stage.MEASURE else None, builder.cache)
-    _ask_consent(work, yes)
+    work, unreadable = _read_drafts(drafts, servers, out, builder.cache)
+    _ask_consent([progress.draft for progress in work], yes)
     screen = sys.stderr if as_json else sys.stdout
 
     def report(progress: "DraftProgress") -> None:
         output.say(describe(progress, verbose), screen)
 
-    with open_cluster(ray) as cluster:
-        batch = Batch(builder, report, jobs, stop_after)
-        if ray is not None:
-            batch = ClusterBatch(builder, report, stop_after, cluster, from_catalogue=not servers)
-        with sole_writer(out) if until is Stage.MEASURE and out else nullcontext():
-            asyncio.run(batch.run(until.value, work, out))
+    with open_cluster(ray) as cluster, sole_writer(out) if out else nullcontext():
+        kind = Batch if ray is None else partial(ClusterBatch, cluster=cluster, from_catalogue=not servers)
+        batch = kind(builder, report, jobs, math.inf if stop_after is None else monotonic() + stop_after, out)
+        asyncio.run(batch.run(until.value, work))
+    if batch.memory_method != MEMORY_METHOD:
+        output.say("note: this build began with resident sizes, and keeps to them; --fresh measures all anew")
     verb = {Stage.TRY: "worked", Stage.RECOVER: "recovered", Stage.MEASURE: "built"}[until]
     output.say(summary(work, verb, unreadable), screen)
     if as_json:
         output.print_json([as_data(progress) for progress in work])
     if unreadable or any(progress.error or progress.left for progress in work):
         raise typer.Exit(2 if unreadable else 1)
-    if until is Stage.MEASURE:
+    if out:
         print(f"Next: {command_line('run', out)}", file=screen)
 
 
-def _ask_consent(work: list["DraftProgress"], yes: bool) -> None:
+def _ask_consent(drafts: list["Draft"], yes: bool) -> None:
     """Asks before running. In a script only a built workflow, which may be a stranger's, needs --yes."""
     from peakbench.workspace.disclosure import is_confined
 
-    def is_built(progress: "DraftProgress") -> bool:
-        workflow = progress.draft.workflow
-        return bool(workflow.timed or workflow.provenance or any(workflow.needs.values()))
-
-    shown = [
-        progress
-        for progress in work
-        if is_built(progress) or not all(map(is_confined, progress.draft.specs.values()))
-    ]
-    given = yes or not (consent.at_a_terminal() or any(map(is_built, shown)))
-    consent.ask_consent(((progress.draft.workflow, progress.draft.specs) for progress in shown), given)
+    shown = [draft for draft in drafts if draft.is_built or not all(map(is_confined, draft.specs.values()))]
+    given = yes or not (consent.at_a_terminal() or any(draft.is_built for draft in shown))
+    consent.ask_consent(((draft.workflow, draft.specs) for draft in shown), given)
 
 
 def _read_drafts(
     paths: list[Path], config: Path | None, out: Path | None, cache: "BuildCache"
 ) -> tuple[list["DraftProgress"], int]:
-    """The drafts that can be run, and the number of those whose faults were printed."""
+    """Returns the drafts that can be run, and the number of the others, whose faults it prints."""
     from peakbench.building.batch import DraftProgress
     from peakbench.building.drafts import make_draft
     from peakbench.catalogue.server_choice import ServerChoice

@@ -20,6 +20,7 @@ def command(
         str | None, typer.Option(metavar="NAME", help="A model that writes inputs for read-only tools.")
     ] = None,
     base_url: options.BaseUrl = None,
+    option: options.ModelOptions = None,
     tool: Annotated[
         list[str] | None,
         typer.Option(metavar="SERVER/TOOL", help="Let the model write inputs for this tool too; repeatable."),
@@ -37,22 +38,21 @@ def command(
 
     Each call is really made, six to nine times, with the current folder as its workspace.
     """
-    import asyncio
-
-    from peakbench.mcp.config import read_config
-
     if calls is None and model is None:
         raise InputError("give the calls to measure with --calls FILE, or let --model NAME write them")
-    if model is None and (base_url or tool):
-        raise InputError("--base-url and --tool need --model")
+    if model is None and (base_url or tool or option):
+        raise InputError("--base-url, --option and --tool need --model")
     allowed = [options.read_tool(text) for text in tool or []]
+
+    import asyncio
 
     from peakbench.cluster import open_cluster
     from peakbench.core.storage import sole_writer
-    from peakbench.models.spec import ModelSpec
+    from peakbench.mcp.config import read_config
+    from peakbench.models.spec import ModelSpec, parse_options
     from peakbench.profiling.calls import read_calls
     from peakbench.profiling.on_cluster import profile_on
-    from peakbench.profiling.profiler import ProfilePlan, profile_with
+    from peakbench.profiling.profiler import ProfilePlan, profile
     from peakbench.profiling.summary import summary
     from peakbench.system.sandbox import sandbox_problem
 
@@ -62,13 +62,11 @@ def command(
     read_config(config, named)  # Refuses a misspelt server.
     if any(spec.sandbox for spec in specs.values()) and (problem := sandbox_problem()):
         output.say(f"note: {problem}")
-    plan = ProfilePlan(specs, listed, Path.cwd(), out, allowed=allowed, fresh=fresh, timeout_s=timeout)
-    writer = None if model is None else ModelSpec(model, base_url)
+    writer = None if model is None else ModelSpec(model, base_url, parse_options(option or []))
+    plan = ProfilePlan(specs, listed, Path.cwd(), out, writer, allowed, fresh, timeout)
     with sole_writer(out.parent, out.name), open_cluster(ray) as cluster:
-        if ray is None:
-            profiles = asyncio.run(profile_with(plan, writer, output.say))
-        else:
-            profiles = asyncio.run(profile_on(cluster, plan, writer, output.say))
+        work = profile(plan, output.say) if ray is None else profile_on(cluster, plan, output.say)
+        profiles = asyncio.run(work)
     output.say("\n".join([*summary(profiles, specs), f"Profiles are in {out}"]), sys.stdout)
     if profiles.failures:
         failed = dict.fromkeys("/".join(filter(None, [each.server, each.tool])) for each in profiles.failures)

@@ -2,16 +2,12 @@
 
 from enum import StrEnum
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 from typer import Option
 
 from peakbench.cli import options, output
 from peakbench.core.errors import InputError, PeakBenchError, command_line
-
-if TYPE_CHECKING:
-    from peakbench.models.spec import ModelSpec
-    from peakbench.synthesis.synthesizer import SynthesisSpec
 
 
 class TierName(StrEnum):
@@ -50,7 +46,7 @@ def command(
     from peakbench.catalogue.server_choice import ServerChoice
     from peakbench.core.storage import sole_writer
     from peakbench.models.spec import ModelSpec, parse_options
-    from peakbench.synthesis.synthesizer import SynthesisSpec
+    from peakbench.synthesis.synthesizer import SynthesisPlan, synthesize
     from peakbench.workflow.suite import load_suite
 
     spec = ModelSpec(model, base_url, parse_options(option or []))
@@ -60,22 +56,12 @@ def command(
     for text, (name, _) in zip(tool or [], allowed, strict=True):
         if name not in specs:
             raise InputError(f"--tool {text}: write SERVER/TOOL, where SERVER is one of {', '.join(specs)}")
-    order = SynthesisSpec(
-        specs, allowed, load_suite(examples).workflows, tier.value, count, repairs, seed, out
-    )
+    plan = SynthesisPlan(specs, allowed, load_suite(examples).workflows, tier, count, repairs, seed, out)
     for warning in choice.warnings():
         output.say(warning)
     with sole_writer(out):
-        kept = asyncio.run(_synthesize(order, spec))
+        kept = asyncio.run(synthesize(plan, spec, output.say))
     if kept < count:
         raise PeakBenchError(f"only {kept} of {count} drafts worked; try more --repairs, or another --seed")
     config = ["--servers", servers] if servers else []
     print(f"{kept} drafts are in {out}. Next: {command_line('build', out, *config, '--out', 'suite')}")
-
-
-async def _synthesize(order: "SynthesisSpec", spec: "ModelSpec") -> int:
-    from peakbench.models.client import ModelClient
-    from peakbench.synthesis.synthesizer import Synthesis, usable_tools
-
-    async with ModelClient(spec) as model:
-        return await Synthesis(order, await usable_tools(order, output.say), model, output.say).run()

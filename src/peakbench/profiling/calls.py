@@ -16,7 +16,7 @@ from peakbench.scoring.replies import find_answer, is_plain_json
 from peakbench.workflow.profiles import FORMAT, InputProfile, SetupCall
 
 INPUTS_PER_TOOL = 3
-MOST_FILES_SHOWN = 40
+MAX_FILES_SHOWN = 40
 Ask = Callable[[Sequence[Mapping[str, str]]], Awaitable[str]]
 
 _PROMPT = """\
@@ -38,7 +38,7 @@ class ProfileCall(Record):
 
 
 def read_calls(path: Path) -> list[ProfileCall]:
-    """A list, by itself or under `calls`, or JSON Lines."""
+    """Reads a list of calls, which stands by itself, under `calls`, or as JSON Lines."""
     if path.suffix.lower() == ".jsonl":
         data = [validate(ProfileCall, call, f"{path}:{number}") for number, call in read_json_lines(path)]
     else:
@@ -47,16 +47,15 @@ def read_calls(path: Path) -> list[ProfileCall]:
         check_format(data.get("format", FORMAT), FORMAT, path)
         data = data["calls"]
     if not isinstance(data, list) or not data:
-        raise InputError(
-            f'{path}: expected a list of calls: [{{"server": ..., "tool": ..., "arguments": ...}}]'
-        )
+        example = '[{"server": ..., "tool": ..., "arguments": ...}]'
+        raise InputError(f"{path}: expected a list of calls: {example}")
     return validate(list[ProfileCall], data, path)
 
 
 async def write_inputs(
     ask: Ask, tool: ToolInfo, folder: Path, count: int, tried: Mapping[str, str]
 ) -> list[InputProfile]:
-    """At most `count` new inputs. `tried` gives the outcome of each earlier one, by its arguments' JSON."""
+    """Asks for up to `count` new inputs. `tried` gives each earlier one's outcome, by its JSON."""
     if tool.input_schema.get("properties") == {} and not tool.input_schema.get("additionalProperties"):
         written: list[dict[str, Any]] = [{}]  # It takes no arguments, so there is nothing to ask.
     else:
@@ -64,7 +63,7 @@ async def write_inputs(
             "tool": tool.name,
             "description": tool.description,
             "schema": tool.input_schema,
-            "files": sorted(p.name for p in folder.iterdir() if p.name[0] != ".")[:MOST_FILES_SHOWN],
+            "files": sorted(p.name for p in folder.iterdir() if p.name[0] != ".")[:MAX_FILES_SHOWN],
             "already_tried": tried,
         }
         prompt = _PROMPT.format(count=count, facts=json.dumps(facts, indent=1, ensure_ascii=False))

@@ -8,7 +8,7 @@ from peakbench.workflow.figures import greatest_sample, median_amounts, median_s
 from peakbench.workflow.profiles import InputProfile, ServerProfile, ToolProfile
 
 
-def sum_up_tool(tool: ToolInfo, inputs: Sequence[InputProfile]) -> ToolProfile:
+def tool_profile(tool: ToolInfo, inputs: Sequence[InputProfile]) -> ToolProfile:
     cold = [sample for given in inputs for sample in given.cold]
     warm = [sample for given in inputs for sample in given.warm]
     typical = median_sample(cold)
@@ -23,7 +23,8 @@ def sum_up_tool(tool: ToolInfo, inputs: Sequence[InputProfile]) -> ToolProfile:
     )
 
 
-def sum_up_server(server: ServerProfile, tools: Mapping[str, ToolProfile]) -> ServerProfile:
+def with_tools(server: ServerProfile, tools: Mapping[str, ToolProfile]) -> ServerProfile:
+    """Returns the server's profile with these tools, and its own figures taken from their samples."""
     starts = [start for tool in tools.values() for given in tool.inputs for start in given.starts]
     kept = [tool.greatest.retained_mb for tool in tools.values() if tool.greatest]
     figures = {

@@ -1,7 +1,9 @@
 """Profiling servers. The profiles file is rewritten after every input, and so is also the state to resume."""
 
 from collections.abc import Callable, Collection, Mapping, Sequence
-from dataclasses import dataclass, replace
+from contextlib import AsyncExitStack
+from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 from peakbench.core.errors import InputError, suggestion
@@ -9,7 +11,7 @@ from peakbench.mcp.client import CALL_TIMEOUT_S, connect
 from peakbench.mcp.results import ToolInfo
 from peakbench.models.spec import ModelSpec, ModelUnavailable
 from peakbench.profiling.calls import INPUTS_PER_TOOL, Ask, ProfileCall, arguments_key, write_inputs
-from peakbench.profiling.figures import sum_up_server, sum_up_tool
+from peakbench.profiling.figures import tool_profile, with_tools
 from peakbench.profiling.trials import CallFailed, ProfileTrials, overlap_candidate
 from peakbench.system.machine import describe_machine
 from peakbench.system.process import ServerError
@@ -36,8 +38,8 @@ class ProfilePlan:
     folder: Path
     """The servers' workspace."""
     out: Path
-    ask: Ask | None = None
-    """A model, which writes the inputs that `calls` lacks."""
+    model: ModelSpec | None = None
+    """A model that writes the inputs which `calls` lacks."""
     allowed: Collection[tuple[str, str]] = ()
     """Each server and tool for which it may do so although the tool is not marked read-only."""
     fresh: bool = False
@@ -45,104 +47,128 @@ class ProfilePlan:
 
 
 async def profile(plan: ProfilePlan, say: Callable[[str], None]) -> Profiles:
-    """A server or a call that fails is listed in `failures`, and the others go on."""
-    run = _Run(plan, say)
-    async with Workspace(plan.folder, memory_method=run.memory_method) as workspace:
-        listed = await run.list_tools(workspace)
-        run.save()
-        for name, tools in listed.items():
-            await run.profile_server(
-                name, tools, ProfileTrials(plan.servers[name], workspace, plan.timeout_s)
-            )
-    return run.save()
+    """Profiles on this machine. A server or a call that fails is listed in `failures`; the others go on."""
+    return await Profiler(plan, read_earlier(plan), say, partial(write_profiles, plan.out)).run()
 
 
-async def profile_with(plan: ProfilePlan, model: ModelSpec | None, say: Callable[[str], None]) -> Profiles:
-    if model is None:
-        return await profile(plan, say)
-    from peakbench.models.client import ModelClient  # Slow to import.
+def read_earlier(plan: ProfilePlan) -> Profiles | None:
+    """Reads the figures that the output file holds already, unless the plan replaces them whole."""
+    if plan.out.suffix.lower() in (".yaml", ".yml"):
+        raise InputError(f"{plan.out}: profiles are written as JSON; choose a name that ends in .json")
+    if not plan.out.exists() or not plan.out.stat().st_size:
+        return None
+    try:
+        earlier = read_profiles(plan.out)
+    except InputError as error:
+        raise InputError(f"{error}\n{plan.out} is not a profiles file, so it is left as it is") from None
+    # One file never mixes memory methods, so --fresh changes the method only if it measures every server.
+    replaced = plan.fresh and earlier.servers.keys() <= plan.servers.keys()
+    return None if replaced and earlier.memory_method != MEMORY_METHOD else earlier
 
-    async with ModelClient(model) as client:
 
-        async def ask(messages: Sequence[Mapping[str, str]]) -> str:
-            return (await client.complete(messages)).text
+class Profiler:
+    """Measures what a plan names and the `earlier` profiles lack. It calls `save` after every input."""
 
-        return await profile(replace(plan, ask=ask), say)
-
-
-class _Run:
-    def __init__(self, plan: ProfilePlan, say: Callable[[str], None]) -> None:
-        self.plan, self.say = plan, say
-        earlier = _profiles_to_resume(plan)
+    def __init__(
+        self,
+        plan: ProfilePlan,
+        earlier: Profiles | None,
+        say: Callable[[str], None],
+        save: Callable[[Profiles], None] = lambda _: None,
+    ) -> None:
+        if earlier and earlier.machine != describe_machine():
+            if not plan.fresh:
+                place = earlier.machine and f"was measured on another machine ({earlier.machine})"
+                cause = f"{plan.out} {place or 'was not measured'}"
+                raise InputError(f"{cause}; choose another --out, or replace it with --fresh")
+            earlier = None
+        self.plan, self.say, self._write = plan, say, save
         self.servers = dict(earlier.servers) if earlier else {}
-        self.memory_method = earlier.memory_method if earlier else MEMORY_METHOD
-        if self.memory_method != MEMORY_METHOD:
-            say(f"note: {plan.out} holds resident sizes, so new figures are too; --fresh measures all anew")
         self.failures: list[ProfileFailure] = []
+        self._method = earlier.memory_method if earlier else MEMORY_METHOD
+        self._ask: Ask | None = None
+        if self._method != MEMORY_METHOD:
+            say(f"note: {plan.out} holds resident sizes, so new figures are too; --fresh measures all anew")
 
-    def save(self) -> Profiles:
+    async def run(self) -> Profiles:
+        async with AsyncExitStack() as stack:
+            if self.plan.model:
+                from peakbench.models.client import ModelClient  # Slow to import.
+
+                client = await stack.enter_async_context(ModelClient(self.plan.model))
+
+                async def ask(messages: Sequence[Mapping[str, str]]) -> str:
+                    return (await client.complete(messages)).text
+
+                self._ask = ask
+            workspace = Workspace(self.plan.folder, memory_method=self._method)
+            stack.push_async_exit(workspace)
+            listed = await self._list_tools(workspace)
+            self._save()
+            for name, tools in listed.items():
+                trials = ProfileTrials(self.plan.servers[name], workspace, self.plan.timeout_s)
+                await self._profile_server(name, tools, trials)
+        return self._save()
+
+    def _save(self) -> Profiles:
         profiles = Profiles(
             machine=describe_machine(),
-            method=describe_method(self.memory_method),
-            memory_method=self.memory_method,
+            method=describe_method(self._method),
+            memory_method=self._method,
             servers=self.servers,
             failures=tuple(self.failures),
         )
-        write_profiles(self.plan.out, profiles)
+        self._write(profiles)
         return profiles
 
-    async def list_tools(self, workspace: Workspace) -> dict[str, dict[str, ToolInfo]]:
+    async def _list_tools(self, workspace: Workspace) -> dict[str, dict[str, ToolInfo]]:
         """Starts every server once, so that a misspelt tool is refused before any call is made."""
         listed = {}
         for name, spec in self.plan.servers.items():
             try:
                 async with await connect(spec, workspace) as server:
                     listed[name] = server.tools
-                    new = ServerProfile(
-                        identity=spec.identity, resident=await server.resident(), startup_s=server.startup_s
-                    )
+                    profile = ServerProfile(resident=await server.resident(), startup_s=server.startup_s)
             except ServerError as error:
                 self._fail(name, None, error)
                 continue
-            if self.plan.fresh or name not in self.servers or self.servers[name].identity != spec.identity:
-                self.servers[name] = new
-        named = [(call.server, call.tool) for call in self.plan.calls]
-        named += [(call.server, each.tool) for call in self.plan.calls for each in call.setup]
+            if (
+                not self.plan.fresh
+                and name in self.servers
+                and self.servers[name].identity in spec.identities
+            ):
+                profile = self.servers[name]
+            self.servers[name] = profile.model_copy(update={"identity": spec.identity})
+        named = [(call.server, each.tool) for call in self.plan.calls for each in (call, *call.setup)]
         for name, tool in (*named, *self.plan.allowed):
             if name in listed and tool not in listed[name]:
                 raise InputError(f"the server {name!r} has no tool {tool!r}{suggestion(tool, listed[name])}")
         return listed
 
-    async def profile_server(self, name: str, tools: Mapping[str, ToolInfo], trials: ProfileTrials) -> None:
-        given: dict[str, list[InputProfile]] = {}
-        for call in self.plan.calls:
-            if call.server == name:
-                given.setdefault(call.tool, []).append(
-                    InputProfile(arguments=call.arguments, setup=call.setup)
-                )
+    async def _profile_server(self, name: str, tools: Mapping[str, ToolInfo], trials: ProfileTrials) -> None:
+        calls = [call for call in self.plan.calls if call.server == name]
         open_to_model = [tool for tool in tools if tools[tool].read_only or (name, tool) in self.plan.allowed]
-        wanted = dict.fromkeys([*given, *(open_to_model if self.plan.ask else [])])
-        if self.plan.ask and (left := [tool for tool in tools if tool not in wanted]):
+        wanted = dict.fromkeys([*(call.tool for call in calls), *(open_to_model if self._ask else [])])
+        if self._ask and (left := [tool for tool in tools if tool not in wanted]):
             self.say(f"{name}: not marked read-only, so left out unless --tool names them: {', '.join(left)}")
         for tool in wanted:
-            await self._profile_tool(name, tools[tool], given.get(tool, []), tool in open_to_model, trials)
-        # Tools that an earlier run measured were not named in this one, so they are not called now.
-        candidate = overlap_candidate(
-            {n: tool for n, tool in self.servers[name].tools.items() if n in wanted}
-        )
-        if candidate and self.servers[name].overlaps_calls is None:
+            given = [InputProfile(arguments=c.arguments, setup=c.setup) for c in calls if c.tool == tool]
+            ask = self._ask if tool in open_to_model else None
+            await self._profile_tool(name, tools[tool], given, ask, trials)
+        # A tool that only an earlier run named may not be called now.
+        measured = {tool: found for tool, found in self.servers[name].tools.items() if tool in wanted}
+        if self.servers[name].overlaps_calls is None and (candidate := overlap_candidate(measured)):
             try:
                 self._note(name, overlaps_calls=await trials.overlaps(*candidate), overlap_tool=candidate[0])
             except (CallFailed, ServerError) as error:
                 self.say(f"{name}: could not tell whether it overlaps calls: {error}")
 
     async def _profile_tool(
-        self, name: str, tool: ToolInfo, given: list[InputProfile], open_to_model: bool, trials: ProfileTrials
+        self, name: str, tool: ToolInfo, given: list[InputProfile], ask: Ask | None, trials: ProfileTrials
     ) -> None:
         earlier = self.servers[name].tools.get(tool.name)
         known = {_key(each): each for each in earlier.inputs} if earlier else {}
         wanted = {_key(each): each for each in given}
-        ask = self.plan.ask if open_to_model else None
         done = [each for key, each in known.items() if key in wanted or (ask and each.source == "model")]
         tried = {arguments_key(each.arguments): "worked" for each in done}
 
@@ -176,13 +202,13 @@ class _Run:
             self._keep(name, tool, done, trials)
 
     def _keep(self, name: str, tool: ToolInfo, inputs: list[InputProfile], trials: ProfileTrials) -> None:
-        tools = self.servers[name].tools | {tool.name: sum_up_tool(tool, inputs)}
-        self.servers[name] = server = sum_up_server(self.servers[name], tools)
+        tools = self.servers[name].tools | {tool.name: tool_profile(tool, inputs)}
+        self.servers[name] = server = with_tools(self.servers[name], tools)
         self._note(name, unmeasured=server.unmeasured if trials.unmeasured is None else trials.unmeasured)
 
     def _note(self, name: str, **facts: object) -> None:
         self.servers[name] = self.servers[name].model_copy(update=facts)
-        self.save()
+        self._save()
 
     def _fail(self, name: str, tool: str | None, error: object) -> None:
         self.failures.append(ProfileFailure(server=name, tool=tool, error=str(error)))
@@ -191,30 +217,3 @@ class _Run:
 
 def _key(given: InputProfile) -> str:
     return arguments_key(given.model_dump(mode="json", include={"arguments", "setup"}))
-
-
-def read_earlier(out: Path) -> Profiles | None:
-    if out.suffix.lower() in (".yaml", ".yml"):
-        raise InputError(f"{out}: profiles are written as JSON; choose a name that ends in .json")
-    if not out.exists() or not out.stat().st_size:
-        return None
-    try:
-        return read_profiles(out)
-    except InputError as error:
-        raise InputError(f"{error}\n{out} is not a profiles file, so it is left as it is") from None
-
-
-def _profiles_to_resume(plan: ProfilePlan) -> Profiles | None:
-    """The earlier figures that new ones may join. One file never mixes machines or memory methods."""
-    if (earlier := read_earlier(plan.out)) is None:
-        return None
-    if earlier.machine == describe_machine():
-        # --fresh changes the method only where that loses no other server's figures.
-        replaced = plan.fresh and earlier.servers.keys() <= plan.servers.keys()
-        return None if replaced and earlier.memory_method != MEMORY_METHOD else earlier
-    if not plan.fresh:
-        cause = (
-            f"was measured on another machine ({earlier.machine})" if earlier.machine else "was not measured"
-        )
-        raise InputError(f"{plan.out} {cause}; choose another --out, or replace it with --fresh")
-    return None

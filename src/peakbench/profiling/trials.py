@@ -1,9 +1,10 @@
-"""The trials behind a profile."""
+"""The calls behind a profile: cold and warm samples of an input, and whether a server overlaps calls."""
 
 import asyncio
 import time
 from collections.abc import Mapping
 
+from peakbench.cluster import current_node
 from peakbench.core.errors import PeakBenchError
 from peakbench.mcp.client import Connection, connect
 from peakbench.mcp.results import CallResult
@@ -14,7 +15,7 @@ from peakbench.workflow.profiles import InputProfile, ProfileSample, Start, Tool
 from peakbench.workspace.workspace import Workspace, fill
 
 REPEATS = 3
-SHORTEST_OVERLAP_TRIAL_S = 0.05
+MIN_OVERLAP_TRIAL_S = 0.05
 
 
 class CallFailed(PeakBenchError):
@@ -22,12 +23,12 @@ class CallFailed(PeakBenchError):
 
 
 class ProfileTrials:
-    """Runs them on one server, each on a fresh process."""
+    """Measures one server, each time on a fresh process."""
 
     def __init__(self, spec: ServerSpec, workspace: Workspace, timeout_s: float) -> None:
         self._spec, self._workspace, self._timeout_s = spec, workspace, timeout_s
         self.unmeasured: Mapping[str, str] | None = None
-        self._doubt: str | None = None
+        self._possible_error: str | None = None
 
     async def measure(self, tool: str, given: InputProfile) -> InputProfile:
         starts: list[Start] = []
@@ -46,12 +47,13 @@ class ProfileTrials:
                         raise
                     repeat_error = str(error)
         taken = {"starts": tuple(starts), "cold": tuple(cold), "warm": tuple(warm)}
-        return given.model_copy(update=taken | {"repeat_error": repeat_error, "possible_error": self._doubt})
+        notes = {"repeat_error": repeat_error, "possible_error": self._possible_error}
+        return given.model_copy(update=taken | notes | {"node": current_node.get()})
 
-    async def overlaps(self, tool: str, given: InputProfile) -> bool | None:
-        """Sends one call twice at once. Served in turn, the first is done in half the time of both.
+    async def overlaps(self, tool: str, given: InputProfile) -> bool:
+        """Tells whether the server overlaps calls, by sending one call twice at once.
 
-        Served together, they end together even if they share a core, so a busy machine does not mislead.
+        Served in turn, the first ends in half the time of both. Else they end together, even on one core.
         """
         arguments = fill(given.arguments, self._workspace.folder)
 
@@ -79,8 +81,8 @@ class ProfileTrials:
         # A failure that is reported only in text is a guess, so it does not overrule the user's call.
         failure = failure_in(result, arguments, self._workspace.folder)
         if first:
-            self._doubt = _brief(failure) if failure and given.source == "calls" else None
-        if failure and not self._doubt:
+            self._possible_error = _brief(failure) if failure and given.source == "calls" else None
+        if failure and not self._possible_error:
             raise CallFailed(f"the call failed: {_brief(failure)}")
         self.unmeasured = cost.unmeasured
         return ProfileSample(
@@ -92,13 +94,13 @@ class ProfileTrials:
 
 
 def overlap_candidate(tools: Mapping[str, ToolProfile]) -> tuple[str, InputProfile] | None:
-    """A call that can be repeated: read-only if possible, and as near to half a second as there is."""
+    """Picks a call that can be repeated: read-only if possible, and as near to half a second as there is."""
     ranked = [
         ((not tool.read_only, max(duration_s / 0.5, 0.5 / duration_s)), name, given)
         for name, tool in tools.items()
         for given in tool.inputs
         if given.warm and not given.repeat_error
-        if (duration_s := median_sample(given.warm).duration_s) >= SHORTEST_OVERLAP_TRIAL_S
+        if (duration_s := median_sample(given.warm).duration_s) >= MIN_OVERLAP_TRIAL_S
     ]
     return min(ranked, key=lambda entry: entry[0])[1:] if ranked else None
 

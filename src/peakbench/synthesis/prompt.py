@@ -35,8 +35,8 @@ Workflows in the style wanted, perhaps on other servers:
 
 Answer with one JSON object: {{"draft": {{"task": ..., "inputs": ..., "steps": ..., "checks": ...}}}}
 """
-_REPAIR = "That draft was refused:\n{fault}\n\nAnswer with the whole corrected draft, in the same form."
-_LONGEST_DESCRIPTION = 1200
+REPAIR_PROMPT = "That draft was refused:\n{fault}\n\nAnswer with the whole corrected draft, in the same form."
+_MAX_DESCRIPTION = 1200
 
 
 @dataclass(frozen=True)
@@ -57,7 +57,7 @@ Offer = Mapping[str, Sequence[ToolInfo]]
 def request(tier: Tier, offer: Offer, examples: Sequence[Workflow]) -> str:
     tools = {
         server: {
-            tool.name: {"description": tool.description[:_LONGEST_DESCRIPTION], "input": tool.input_schema}
+            tool.name: {"description": tool.description[:_MAX_DESCRIPTION], "input": tool.input_schema}
             for tool in offered
         }
         for server, offered in offer.items()
@@ -73,25 +73,16 @@ def request(tier: Tier, offer: Offer, examples: Sequence[Workflow]) -> str:
     )
 
 
-def repair(fault: str) -> str:
-    return _REPAIR.format(fault=fault)
-
-
 def _fields(kind: type[Record]) -> str:
     fields = kind.__pydantic_fields__.items()
     return json.dumps({field.alias or name: field.description or "" for name, field in fields})
 
 
 def _as_draft(workflow: Workflow) -> dict[str, Any]:
-    data = workflow.to_data()
     steps = {
         name: {field: getattr(step, field) for field in ("server", "tool", "purpose", "arguments")}
         | {"intended_needs": step.needs or step.intended_needs or ()}
         for name, step in workflow.steps.items()
     }
-    return {
-        "task": workflow.task,
-        "inputs": data.get("inputs", {}),
-        "steps": steps,
-        "checks": data.get("checks", []),
-    }
+    inputs, checks = workflow.to_data().get("inputs", {}), workflow.to_data().get("checks", [])
+    return {"task": workflow.task, "inputs": inputs, "steps": steps, "checks": checks}

@@ -43,7 +43,7 @@ class ServerSpec:
     identity: str = ""
     """Stands for the server in cache keys, such as "mcp-server-git==1.2". No secrets, no local paths."""
     former_identity: str = ""
-    """Its identity in release 0.1.0, where that differs. Only for resuming what that release stored."""
+    """Its identity in release 0.1.0, if that may differ. Only for resuming what that release stored."""
     stateful: bool = True
     """Whether it may hold state in memory or in open files, so that restoring files is not enough."""
     sandbox: bool = False
@@ -67,7 +67,11 @@ class ServerSpec:
         return self.url is not None
 
     @property
-    def former_identity_is_complete(self) -> bool:
-        """Whether release 0.1.0 left only real secrets out of its identity, and no setting."""
-        left_out = self.env.keys() - dict(former_variables_identity(self.env))
-        return not self.former_identity or all(is_secret(name, self.env[name]) for name in left_out)
+    def identities(self) -> tuple[str, str]:
+        """The two identities under which its builds and profiles are looked for: today's, and an older one.
+
+        The second is that of release 0.1.0, unless that took one of its settings for a secret and ignored it.
+        """
+        ignored = self.env.keys() - dict(former_variables_identity(self.env))
+        is_complete = self.former_identity and all(is_secret(name, self.env[name]) for name in ignored)
+        return self.identity, self.former_identity if is_complete else self.identity

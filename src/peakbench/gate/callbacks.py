@@ -1,93 +1,95 @@
-"""Deciding which client gets what a server says unasked. With one client, that is everything."""
+"""Deciding which client gets what a server says unasked. With one client on stdio, that is everything."""
 
 from collections import defaultdict
-from typing import Any
 
 from peakbench.gate.connection import UpstreamConnection
-from peakbench.gate.rpc import (
-    CANCELLED,
-    INTERNAL_ERROR,
-    METHOD_NOT_FOUND,
-    Message,
-    RpcError,
-    key_in,
-    part,
-    response,
-)
-from peakbench.gate.session import Send, ServerRequest, Session
+from peakbench.gate.instance import ServerInstance
+from peakbench.gate.session import ClientRequest, Question, Send, Session
 from peakbench.gate.upstream import UpstreamServer
+from peakbench.mcp import rpc
+from peakbench.mcp.rpc import Message, RpcError, list_in, part, response
+
+Callers = dict[Session, ClientRequest]
 
 
 class Callbacks:
+    """Routes servers' requests and notifications. `sessions` are the clients that can be sent them."""
+
     def __init__(self) -> None:
         self.sessions: list[Session] = []
-        self.subscribers: dict[UpstreamServer, dict[str, set[Session]]] = defaultdict(
-            lambda: defaultdict(set)
-        )
+        self.subscribers: dict[UpstreamServer, dict[str, dict[Session, str]]] = defaultdict(lambda: defaultdict(dict))
+        """By server and URI, each subscriber and the prefix that it put before the URI."""
 
-    def hear(self, upstream: UpstreamServer, connection: UpstreamConnection, message: Message) -> None:
-        method: str = message["method"]
+    def hear(self, instance: ServerInstance, connection: UpstreamConnection, message: Message) -> None:
+        method, params = message["method"], part(message, "params")
         # Oldest last, so that it is the one kept for each client.
-        callers = {request.session: request.send for request in reversed(connection.serving.values())}
+        callers = {request.session: request for request in reversed(connection.serving.values())}
         if "id" in message:
             try:
-                self._pass_question(upstream, connection, message, callers)
+                self._pass_question(instance, connection, message, callers)
             except RpcError as error:
-                connection.link.send(response(message["id"], error.answer))
-        elif method == CANCELLED:
+                connection.reply(response(message["id"], error.answer))
+        elif method == rpc.CANCELLED:
             self._withdraw_question(connection, message, callers)
+        elif method == rpc.RESOURCE_UPDATED:
+            # An update may name a part of what was subscribed to, so the URIs are not compared.
+            prefixes = {session: "" for session in self.sessions if session.is_direct}
+            for subscribers in self.subscribers[instance.server].values():
+                prefixes |= subscribers
+            for session, prefix in prefixes.items():
+                if instance.roots in (None, session.roots):
+                    renamed = {"params": params | {"uri": f"{prefix}{params.get('uri')}"}} if prefix else {}
+                    session.send(message | renamed)
+        elif method.endswith("/list_changed"):
+            for session in self.sessions:
+                (session.send if session.stateless else _sender(session, callers))(message)
         else:
-            for session in self._audience(upstream, method, callers):
-                callers.get(session, session.send)(message)
+            for session in callers or (one for one in self.sessions if instance.roots in (None, one.roots)):
+                _sender(session, callers)(message)
 
     def forget(self, session: Session) -> None:
         if session in self.sessions:
             self.sessions.remove(session)
         for by_uri in self.subscribers.values():
-            for sessions in by_uri.values():
-                sessions.discard(session)
-        while session.questions:
-            _, question = session.questions.popitem()
-            question.reply(response(question.identifier, RpcError(INTERNAL_ERROR, "The client left").answer))
-
-    def _audience(self, upstream: UpstreamServer, method: str, callers: dict[Session, Send]) -> list[Session]:
-        if method == "notifications/resources/updated" and len(self.sessions) > 1:
-            # An update may name a part of what was subscribed to, so the URIs are not compared.
-            return list(set().union(*self.subscribers[upstream].values()))
-        return self.sessions if method.endswith("/list_changed") or not callers else list(callers)
+            for subscribers in by_uri.values():
+                subscribers.pop(session, None)
+        for identifier in list(session.questions):
+            session.take_answer(response(identifier, RpcError(rpc.INTERNAL_ERROR, "The client left").answer))
 
     def _pass_question(
-        self,
-        upstream: UpstreamServer,
-        connection: UpstreamConnection,
-        message: Message,
-        callers: dict[Session, Send],
+        self, instance: ServerInstance, connection: UpstreamConnection, message: Message, callers: Callers
     ) -> None:
-        method: str = message["method"]
-        able = [session for session in callers or self.sessions if session.supports(method)]
-        if len(self.sessions) == 1:
-            able = self.sessions
-        if not able:
-            raise RpcError(METHOD_NOT_FOUND, f"The client does not support {method}")
+        method, reply = message["method"], connection.reply
+        able = [session for session in self.sessions if session.is_direct]
+        if method == rpc.ROOTS and not able:
+            if instance.roots is not None or not callers:
+                instance.roots = instance.roots or []
+                connection.reply(response(message["id"], {"result": {"roots": instance.roots}}))
+                return
+
+            def reply(response: Message) -> None:  # The server may keep the answer for good.
+                instance.assign(able[0], list_in(part(response, "result"), "roots"))
+                connection.reply(response)
+
         if len(callers) > 1:
             # The message does not say which call it belongs to, and one client must not see another's.
-            upstream.host.costs.take_turns()
-            raise RpcError(
-                INTERNAL_ERROR, "Several clients are using this server at once; try the call again"
-            )
-        session, identifier = able[0], next(able[0].question_ids)
-        token: Any = key_in(part(message, "params", "_meta"), "progressToken")
-        session.questions[identifier] = ServerRequest(connection.link.send, message["id"], token)
-        callers.get(session, session.send)(message | {"id": identifier})
+            instance.host.costs.take_turns()
+            raise RpcError(rpc.INTERNAL_ERROR, "Several clients are using this server at once; try the call again")
+        idle = [one for one in self.sessions if one.supports(method) and not one.stateless and not callers]
+        able = able or [one for one, request in callers.items() if request.can_carry(method)] or idle
+        if not able:
+            raise RpcError(rpc.METHOD_NOT_FOUND, f"The client does not support {method}")
+        able[0].put_question(Question(message, reply, connection), _sender(able[0], callers))
 
-    def _withdraw_question(
-        self, connection: UpstreamConnection, message: Message, callers: dict[Session, Send]
-    ) -> None:
+    def _withdraw_question(self, connection: UpstreamConnection, message: Message, callers: Callers) -> None:
         params = part(message, "params")
         for session in self.sessions:
             for identifier, question in list(session.questions.items()):
-                if question.reply == connection.link.send and question.identifier == params.get("requestId"):
+                if question.asker is connection and question.message["id"] == params.get("requestId"):
                     del session.questions[identifier]
-                    callers.get(session, session.send)(
-                        message | {"params": params | {"requestId": identifier}}
-                    )
+                    _sender(session, callers)(message | {"params": params | {"requestId": identifier}})
+
+
+def _sender(session: Session, callers: Callers) -> Send:
+    """Prefer the stream of an open request, since a client on HTTP need not have another."""
+    return callers[session].send if session in callers else session.send

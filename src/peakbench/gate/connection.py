@@ -1,94 +1,128 @@
-"""One run of one server: matching its answers and its progress to the requests that it was sent."""
+"""Relaying clients' requests to one run of one server, whichever revision each of them speaks."""
 
 import asyncio
-import itertools
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+from functools import partial
 from typing import Any
 
-from peakbench.gate.links import Link
-from peakbench.gate.rpc import CANCELLED, PROGRESS, Message, key_in, notification, part, response
 from peakbench.gate.session import ClientRequest
+from peakbench.mcp import stateless
+from peakbench.mcp.listings import KINDS
+from peakbench.mcp.raw_client import Answer, RawClient, first_of
+from peakbench.mcp.rpc import PROGRESS, ROOTS, ROOTS_CHANGED, SUBSCRIBE, UNSUBSCRIBE, Message, key_in, notification, part, with_meta
 from peakbench.system.process import ServerError
+from peakbench.system.server_spec import ServerSpec
+from peakbench.workspace.workspace import Workspace
+
+_ROOTS_ASKED_WITHIN_S, _ROOTS_ANSWERED_WITHIN_S, _ROOTS_APPLIED_WITHIN_S = 0.5, 10.0, 0.05
 
 
-class UpstreamConnection:
-    """`listener` gets the server's requests and its other notifications."""
+class UpstreamConnection(RawClient):
+    """Its owner sets `on_message`, for what the server says unasked, and `on_greeting`."""
 
-    def __init__(self, link: Link, listener: Callable[["UpstreamConnection", Message], None]) -> None:
-        self.link, self._listener = link, listener
+    exact = True
+    on_message: Callable[[Message], None]
+    on_greeting: Callable[[], Awaitable[None]]
+
+    def __init__(self, spec: ServerSpec, workspace: Workspace, memory_limit_mb: float | None) -> None:
+        super().__init__(spec, workspace, memory_limit_mb)
         self.serving: dict[int, ClientRequest] = {}
-        self.ended = asyncio.create_task(self._read())
-        self.when = "at start"
-        self._ids = itertools.count(1)
-        self._answers: dict[Any, asyncio.Future[Message | None]] = {}
+        """The open requests that no client has cancelled, oldest first."""
+        self.log_level: Any = None
+        self.roots_asked, self._roots_answered = asyncio.Event(), asyncio.Event()
+        self._roots_question: Any = None
         self._tokens: dict[Any, ClientRequest] = {}
+        self._subscriptions: dict[str, int] = {}
+        self._acknowledgements: dict[Any, Answer] = {}
 
-    async def ask(self, method: str, params: Message | None = None) -> Message:
-        """A request of our own. Raises ServerError if the server goes first."""
-        identifier = next(self._ids)
-        try:
-            return await self._send(identifier, notification(method, params)) or {}
-        finally:
-            self._answers.pop(identifier, None)
+    async def prepare(self) -> None:
+        changing = [kind for kind in KINDS if part(self.greeting, "capabilities", kind.capability).get("listChanged")]
+        if self.stateless and changing:
+            self._listen({kind.listen_flag: True for kind in changing})
+        await self.on_greeting()
 
-    async def relay(
-        self, request: ClientRequest, message: Message
-    ) -> Message | asyncio.Future[Message | None]:
-        """The answer; or, if the client cancels first, a future for one that the server may still give."""
-        identifier, token = next(self._ids), request.token
-        if token is not None:
-            if token in self._tokens:  # Another client chose the same.
-                token = f"peakbench-{identifier}"
-                meta = part(message, "params", "_meta") | {"progressToken": token}
-                message = message | {"params": message["params"] | {"_meta": meta}}
-            self._tokens[token] = request
+    async def relay(self, request: ClientRequest, message: Message) -> Message:
+        """Send `message` for a client's request, and return the answer in the client's revision."""
+        if not self.stateless:
+            return await self._exchange(request, stateless.without_envelope(message))
+        if request.method in (SUBSCRIBE, UNSUBSCRIBE):
+            return await self._subscribe(message["params"]["uri"], request.method == SUBSCRIBE)
+        if request.session.stateless:
+            return await self._exchange(request, message)
+        message = stateless.with_envelope(message, request.session.hello, self.log_level)
+        answer = await stateless.supplying_input(message, partial(self._exchange, request), request.ask)
+        return stateless.for_handshake_client(answer)
+
+    def reply(self, response: Message) -> None:
+        """Answer a request of the server's."""
+        self.link.send(response)
+        if self.roots_asked.is_set() and response.get("id") == self._roots_question:
+            self._roots_answered.set()
+
+    def set_log_level(self, level: Any) -> None:
+        self.log_level = level
+        if level and self.offers("logging") and not self.stateless and not self.ended.done():
+            self.begin(notification("logging/setLevel", {"level": level}))
+
+    async def wait_for_roots(self) -> None:
+        """Wait until the server has asked for its roots, has been answered, and has had time to apply them."""
+        with suppress(TimeoutError):
+            await asyncio.wait_for(self.roots_asked.wait(), _ROOTS_ASKED_WITHIN_S)
+            await asyncio.wait_for(self._roots_answered.wait(), _ROOTS_ANSWERED_WITHIN_S)
+            await asyncio.sleep(_ROOTS_APPLIED_WITHIN_S)
+
+    def announce_new_roots(self) -> None:
+        self.roots_asked.clear()
+        self._roots_answered.clear()
+        self.link.send(notification(ROOTS_CHANGED))
+
+    def hear(self, message: Message) -> None:
+        method, params = message["method"], part(message, "params")
+        if method == PROGRESS:
+            if request := self._tokens.get(key_in(params, "progressToken")):
+                request.progress(params)
+            return
+        subscription = part(params, "_meta").pop(stateless.SUBSCRIPTION_KEY, None)
+        if method == stateless.ACKNOWLEDGED:
+            if acknowledged := self._acknowledgements.pop(subscription, None):
+                acknowledged.set_result({"result": {}})
+            return
+        if method == ROOTS:
+            self._roots_question = message.get("id")
+            self.roots_asked.set()
+        self.on_message(message)
+
+    async def _exchange(self, request: ClientRequest, message: Message) -> Message:
+        if (token := request.token) in self._tokens:  # Another client chose the same.
+            message = with_meta(message, {"progressToken": (token := f"peakbench-{id(request)}")})
+        identifier, answer = self.begin(message)
         self.serving[identifier] = request
-        answer = self._send(identifier, message)
-        request.on_cancel = lambda: None if answer.done() else answer.set_result(None)
+        if token is not None:
+            self._tokens[token] = request
         try:
-            if (given := await answer) is not None:
-                return given
+            return await answer
+        except asyncio.CancelledError:
+            if answer.cancelled() and not self.ended.done():
+                request.late_answer = self.cancel(identifier, request.cancellation)
+            raise
         finally:
             del self.serving[identifier]
             self._tokens.pop(token, None)
-            self._answers.pop(identifier, None)
-        self.link.send(notification(CANCELLED, {**(request.cancellation or {}), "requestId": identifier}))
-        late = self._answers[identifier] = asyncio.get_running_loop().create_future()
-        late.add_done_callback(lambda _: self._answers.pop(identifier, None))
-        return late
 
-    def _send(self, identifier: int, message: Message) -> asyncio.Future[Message | None]:
-        if self.ended.done():
-            raise self.ended.result()
-        answer = self._answers[identifier] = asyncio.get_running_loop().create_future()
-        self.link.send(message | {"id": identifier})
-        return answer
+    def _listen(self, wanted: Message) -> tuple[int, Answer]:
+        """Open a stream of notifications. Its request is answered only when it ends."""
+        return self.begin(notification(stateless.LISTEN, {"notifications": wanted}))
 
-    async def _dispatch(self) -> None:
-        while (message := await self.link.receive()) is not None:
-            if isinstance(part(message).get("method"), str):
-                self._hear(message)
-            elif (answer := self._answers.get(key_in(part(message), "id"))) and not answer.done():
-                answer.set_result(message)
-                await asyncio.sleep(0)  # So that it reaches the client before whatever follows it.
-
-    async def _read(self) -> ServerError:
-        try:
-            await self._dispatch()
-        except Exception as cause:  # Such as a line without end. Nobody may be left waiting.
-            self.when += f", after a message that could not be passed on ({cause!r})"
-        error = await self.link.failure(self.when)
-        for answer in self._answers.values():
-            if not answer.done():
-                answer.set_exception(error)
-                answer.exception()  # A cancelled call's may have no reader.
-        return error
-
-    def _hear(self, message: Message) -> None:
-        if message["method"] == PROGRESS:
-            if request := self._tokens.get(key_in(part(message, "params"), "progressToken")):
-                request.progress(message["params"])
-        elif message["method"] == "ping" and "id" in message:
-            self.link.send(response(message["id"], {"result": {}}))
-        else:
-            self._listener(self, message)
+    async def _subscribe(self, uri: str, wanted: bool) -> Message:
+        """Start or end a subscription to a resource, which in the stateless revision is a stream."""
+        if wanted and uri not in self._subscriptions:
+            identifier, ended = self._listen({"resourceSubscriptions": [uri]})
+            acknowledged = self._acknowledgements[identifier] = asyncio.get_running_loop().create_future()
+            await first_of([acknowledged, ended])
+            if ended.done():
+                return ended.result()
+            self._subscriptions[uri] = identifier
+        elif not wanted and uri in self._subscriptions:
+            self.cancel(self._subscriptions.pop(uri)).cancel()
+        return {"result": {}}

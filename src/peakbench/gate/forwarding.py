@@ -1,115 +1,98 @@
 """Taking one request through admission to its server, and its answer back."""
 
 import asyncio
-import signal
 import time
-from collections.abc import Callable
 
-from peakbench.admission.costs import NO_TOOL
-from peakbench.gate.admission_queue import AdmissionQueue, QueuedCall, Refused
-from peakbench.gate.rpc import INTERNAL_ERROR, Message, RpcError, part, response
+from peakbench.gate.admission_queue import NO_TOOL, QueuedCall, Refused
+from peakbench.gate.instance import ServerInstance
 from peakbench.gate.session import ClientRequest
 from peakbench.gate.upstream import UpstreamServer
+from peakbench.mcp.links import RequestError
+from peakbench.mcp.raw_client import Answer, first_of
+from peakbench.mcp.rpc import INTERNAL_ERROR, SUBSCRIBE, Message, RpcError, list_in, part, tool_error
+from peakbench.mcp.stateless import needs_input
 from peakbench.system.process import ServerError
 from peakbench.traces import Outcome
 
 _QUIET_S = 1.0
-_LONGEST_AFTER_CANCEL_S = 60.0
+_MAX_HOLD_AFTER_CANCEL_S = 60.0
 
 
-async def call_tool(
-    turnstile: AdmissionQueue, upstream: UpstreamServer, request: ClientRequest, tool: str
-) -> None:
-    """What goes wrong here is told as the tool's own error, since only that reaches the model."""
+async def forward(server: UpstreamServer, request: ClientRequest, params: Message, tool: str = NO_TOOL) -> Message:
+    """Send a request with these parameters when it is admitted, and return the answer.
 
-    def answer(given: Message) -> None:
-        if request.cancellation is None:
-            request.send(response(request.message["id"], given))
-
-    try:
-        await _forward(turnstile, upstream, request, tool, request.params | {"name": tool}, answer)
-    except (Refused, ServerError) as error:
-        advice = "\nThe next call starts it afresh." if isinstance(error, ServerError) else ""
-        answer({"result": {"content": [{"type": "text", "text": f"{error}{advice}"}], "isError": True}})
-
-
-async def ask_server(
-    turnstile: AdmissionQueue, upstream: UpstreamServer, request: ClientRequest, params: Message
-) -> Message:
-    """The answer to any other request; empty if the client cancelled it."""
-    given: Message = {}
-    try:
-        await _forward(turnstile, upstream, request, NO_TOOL, params, given.update)
-    except (Refused, ServerError) as error:
-        raise RpcError(INTERNAL_ERROR, str(error)) from None
-    finally:
-        request.on_cancel = None
-    return given
+    What goes wrong with a tool call is told as the tool's own error, since only that reaches the model.
+    """
+    message = request.message | ({"params": params} if "params" in request.message or params else {})
+    answer = None
+    while answer is None:
+        instance = await server.instance_for(request)
+        call = server.queue.ask(instance.host, tool, request.session.name, params.get("arguments"))
+        request.send_waiting_notes(lambda call=call: server.queue.progress(call))  # type: ignore[misc]
+        try:
+            await server.queue.enter(call)
+            answer = await _run(instance, call, request, message)
+        except Refused as refusal:
+            answer = _failure(request, str(refusal))
+        finally:
+            request.stop_waiting_notes()
+    return answer
 
 
-async def _forward(
-    turnstile: AdmissionQueue,
-    upstream: UpstreamServer,
-    request: ClientRequest,
-    tool: str,
-    params: Message,
-    deliver: Callable[[Message], None],
-) -> None:
-    turn = turnstile.ask(upstream.host, tool)
-    message = request.message | ({"params": params} if "params" in request.message else {})
-    request.send_waiting_notes(lambda: _waiting_note(turnstile, turn))
-    try:
-        await turnstile.enter(turn, request.session.name, params.get("arguments"))
-        request.on_cancel = lambda: None
-        await _hold_turn(turnstile, upstream, turn, request, message, deliver)
-    finally:
-        request.stop_waiting_notes()
-
-
-async def _hold_turn(
-    turnstile: AdmissionQueue,
-    upstream: UpstreamServer,
-    turn: QueuedCall,
-    request: ClientRequest,
-    message: Message,
-    deliver: Callable[[Message], None],
-) -> None:
+async def _run(instance: ServerInstance, call: QueuedCall, request: ClientRequest, message: Message) -> Message | None:
+    """Run an admitted request, and give back its share. Return None if it needs another instance."""
+    queue, session = instance.server.queue, request.session
     outcome: Outcome = "cancelled"
-    detail, result = "", None
+    detail, answer = "", {}
     try:
-        connection = await upstream.ready()
+        connection = await instance.ready()
+        if instance.server.separates(session) and (instance.roots is None or instance.roots != session.roots):
+            detail = "moved to an instance with its client's roots"
+            return None
         request.stop_waiting_notes()
-        if request.cancellation is not None:
-            return
-        turnstile.send(turn)
+        queue.send(call)
         answer = await connection.relay(request, message)
-        if isinstance(answer, dict):
-            deliver(answer)
-            result = answer.get("result", answer.get("error"))
-            outcome = "error" if "error" in answer or part(answer, "result").get("isError") else "ok"
-        else:
-            await _work_has_ended(turn, answer)
+        outcome = "error" if "error" in answer or part(answer, "result").get("isError") else "ok"
+        if needs_input(answer) or (request.method == SUBSCRIBE and outcome == "ok"):
+            instance.host.restartable = False  # It now holds state that the client will come back to.
+    except RpcError as error:
+        outcome, answer = "error", error.answer
     except ServerError as error:
-        # We end a server with SIGKILL only after it is idle, so this is the system's doing.
-        outcome, detail = "killed" if error.status == 128 + signal.SIGKILL else "failed", error.cause
+        advice = "" if isinstance(error, RequestError) else "\nThe next call starts it afresh."
+        outcome, detail, answer = "failed", error.cause, _failure(request, f"{error}{advice}")
+    except asyncio.CancelledError:
+        if request.late_answer:
+            instance.check_after_cancel(connection, request.late_answer)
+            await _wait_for_work_to_end(instance, request.late_answer)
         raise
     finally:
-        turnstile.leave(turn, outcome, detail, result)
+        result = None if outcome == "failed" else answer.get("result", answer.get("error"))
+        notice = queue.leave(call, outcome, detail, result)
+    if request.method == "tools/call" and not needs_input(answer):
+        notice, instance.notice = f"{instance.notice} {notice}".strip(), ""
+    return _with_notice(answer, notice) if notice else answer
 
 
-async def _work_has_ended(turn: QueuedCall, late_answer: asyncio.Future[Message | None]) -> None:
-    """A server may ignore a cancel, and one that obeys says nothing. So wait for an answer, or for quiet."""
+async def _wait_for_work_to_end(instance: ServerInstance, late_answer: Answer) -> None:
+    """Wait for an answer, or for quiet: a server may ignore a cancel, and one that obeys says nothing."""
     cancelled_at = time.monotonic()
-    try:
-        while not late_answer.done() and (now := time.monotonic()) < cancelled_at + _LONGEST_AFTER_CANCEL_S:
-            if now > max(cancelled_at, turn.gauge.worked_at if turn.gauge else 0) + _QUIET_S:
-                return
-            await asyncio.wait([late_answer], timeout=_QUIET_S / 10)
-    finally:
-        late_answer.cancel()
+    while not await first_of([late_answer], _QUIET_S / 10):
+        worked_at = instance.host.meter.worked_at if instance.host.meter else 0
+        if time.monotonic() > min(max(cancelled_at, worked_at) + _QUIET_S, cancelled_at + _MAX_HOLD_AFTER_CANCEL_S):
+            return
 
 
-def _waiting_note(turnstile: AdmissionQueue, turn: QueuedCall) -> str:
-    if turn.ticket in turnstile.admission.running:
-        return f"Starting the server {turn.host.account.name!r}"
-    return f"Waiting for {turnstile.admission.reason(turn.ticket)}"
+def _failure(request: ClientRequest, text: str) -> Message:
+    return tool_error(text) if request.method == "tools/call" else RpcError(INTERNAL_ERROR, text).answer
+
+
+def _with_notice(answer: Message, notice: str) -> Message:
+    """Add a sentence for the model to an error's message, or to a tool's result as a last block."""
+    if error := part(answer, "error"):
+        return answer | {"error": error | {"message": f"{error.get('message')}\n{notice}"}}
+    if "content" not in (result := part(answer, "result")):
+        return answer
+    blocks = list_in(result, "content")
+    if result.get("isError") and len(blocks) == 1 and isinstance(text := part(blocks[0]).get("text"), str):
+        return answer | {"result": result | {"content": [blocks[0] | {"text": f"{text}\n{notice}"}]}}
+    return answer | {"result": result | {"content": [*blocks, {"type": "text", "text": notice}]}}

@@ -1,6 +1,7 @@
 """Serving several clients over Streamable HTTP, with one budget and one set of servers."""
 
 import asyncio
+import logging
 import secrets
 import socket
 import time
@@ -15,35 +16,28 @@ from starlette.requests import Request as HttpRequest
 from starlette.responses import Response, StreamingResponse
 from starlette.types import ASGIApp, Receive, Scope, Send
 
-from peakbench.gate.cache import log
 from peakbench.gate.http_access import Access
 from peakbench.gate.relay import McpRelay, not_initialized
-from peakbench.gate.rpc import (
-    INVALID_REQUEST,
-    PARSE_ERROR,
-    VERSIONS,
-    Message,
-    RpcError,
-    decode,
-    encode,
-    part,
-    response,
-)
 from peakbench.gate.session import Session
+from peakbench.mcp import rpc, stateless
+from peakbench.mcp.rpc import VERSIONS, Message, RpcError, decode, encode, part, response
 
+log = logging.getLogger(__name__)
 PATH = "/mcp"
 _SESSION_HEADER = "mcp-session-id"
-_LARGEST_BODY_BYTES = 2**28
-_UNREAD_KEPT = 1000
+_MAX_BODY_BYTES = 2**28
+_MAX_UNREAD = 1000
 _ABANDONED_AFTER_S = 24 * 3600
 _KEEP_ALIVE_S = 15
+_STATUS_OF_ERROR = {rpc.UNSUPPORTED_VERSION: 400, rpc.MISSING_CAPABILITY: 400, rpc.METHOD_NOT_FOUND: 404}
+"""The statuses that the stateless revision prescribes."""
 
 
 class _Stream:
     """The messages for one HTTP response."""
 
-    def __init__(self, most: int | None = None) -> None:
-        self.messages: deque[Message] = deque(maxlen=most)
+    def __init__(self, max_length: int | None = None) -> None:
+        self.messages: deque[Message] = deque(maxlen=max_length)
         self.ended = False
         self.changed = asyncio.Event()
 
@@ -55,7 +49,7 @@ class _Stream:
         self.ended = True
         self.changed.set()
 
-    async def events(self, at_end: Callable[[], None]) -> AsyncIterator[bytes]:
+    async def events(self, at_end: Callable[[], None] = lambda: None) -> AsyncIterator[bytes]:
         try:
             while self.messages or not self.ended:
                 if self.messages:
@@ -71,20 +65,23 @@ class _Stream:
 
 
 class _Client:
+    """A client with a session. `unasked` holds the messages that belong to none of its requests."""
+
     def __init__(self) -> None:
         self.key = secrets.token_urlsafe(24)
-        self.unasked = _Stream(_UNREAD_KEPT)
+        self.unasked = _Stream(_MAX_UNREAD)
         self.session = Session(lambda message: self.unasked.put(message))
         self.seen_at = time.monotonic()
         self.listeners = 0
 
 
 class HttpFront:
-    """An ASGI application."""
+    """The gate as an ASGI application."""
 
     def __init__(self, relay: McpRelay, access: Access) -> None:
         self._relay, self._access = relay, access
         self._clients: dict[str, _Client] = {}
+        self._disconnects: set[asyncio.Future[Any]] = set()
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         with suppress(ClientDisconnect):
@@ -122,47 +119,55 @@ class HttpFront:
         body = bytearray()
         async for chunk in http.stream():
             body += chunk
-            if len(body) > _LARGEST_BODY_BYTES:
-                return _refusal(413, f"A message may have at most {_LARGEST_BODY_BYTES // 2**20} MB")
+            if len(body) > _MAX_BODY_BYTES:
+                return _refusal(413, f"A message may have at most {_MAX_BODY_BYTES // 2**20} MB")
         if (sent := decode(bytes(body))) is None:
-            return _json(response(None, RpcError(PARSE_ERROR, "Expected JSON").answer), 400)
+            return _json(response(None, RpcError(rpc.PARSE_ERROR, "Expected JSON").answer), 400)
         if not client and part(sent).get("method") != "initialize":
-            return _json(response(part(sent).get("id"), not_initialized(part(sent)).answer), 400)
-        client = client or self._welcome()
+            return await self._post_stateless(http, sent)
+        client = client or self._add_client()
         answer = await self._exchange(http, client.session, sent)
         answer.headers[_SESSION_HEADER] = client.key
         return answer
 
+    async def _post_stateless(self, http: HttpRequest, sent: Any) -> Response:
+        message = part(sent)
+        if "id" not in message and http.headers.get("mcp-protocol-version") == stateless.STATELESS_VERSION:
+            return Response(status_code=202)  # Without a session, a notification has nothing to act on.
+        if not stateless.is_stateless(message):
+            return _json(response(message.get("id"), not_initialized(message).answer), 400)
+        for name, value in stateless.routing_headers(message).items():
+            if http.headers.get(name, value) != value:  # A proxy may have let it through by that header.
+                error = RpcError(rpc.HEADER_MISMATCH, f"The header {name} does not match the request")
+                return _json(response(message.get("id"), error.answer), 400)
+        return await self._exchange(http, Session(label=http.url.query or "without a session"), message)
+
     async def _exchange(self, http: HttpRequest, session: Session, sent: Any) -> Response:
-        """Plain JSON where the answer is all there is: clients limit the size of events only."""
+        """Answer with plain JSON where the answer is all there is, since clients limit the size of events."""
         stream, batch = _Stream(), isinstance(sent, list)
-        received = [
-            self._relay.receive(session, message, stream.put) for message in (sent if batch else [sent])
-        ]
-        requests = [request for request in received if request]
-        if not requests:
+        received = [self._relay.receive(session, one, stream.put) for one in (sent if batch else [sent])]
+        if not (requests := [request for request in received if request]):
             return _json(stream.messages[0], 400) if stream.messages else Response(status_code=202)
-        served = asyncio.gather(*(one.task for one in requests if one.task), return_exceptions=True)
+        served = asyncio.gather(*(request.task for request in requests), return_exceptions=True)
         served.add_done_callback(lambda _: stream.end())
 
-        def abandon() -> None:
-            """A lost connection is no cancel, but a call whose answer cannot arrive need not start."""
+        def cancel(_: object) -> None:  # No stream can be resumed, so the answers could never arrive.
             for request in requests:
-                if request.on_cancel is None and not served.done():
-                    request.cancel({})
+                request.cancel({"reason": "The client's connection was lost"})
 
-        disconnect = asyncio.ensure_future(http.receive())
-        disconnect.add_done_callback(lambda done: None if done.cancelled() else abandon())
+        self._disconnects.add(disconnect := asyncio.ensure_future(http.receive()))
+        disconnect.add_done_callback(self._disconnects.discard)
+        disconnect.add_done_callback(cancel)
         with suppress(TimeoutError):
             await asyncio.wait_for(stream.changed.wait(), _KEEP_ALIVE_S)
-        disconnect.cancel()
-        if not batch and stream.messages and "method" not in stream.messages[0]:
-            return _json(stream.messages[0])
-        return _events(stream.events(abandon))
+        if not batch and stream.messages and "method" not in (answer := stream.messages[0]):
+            code = rpc.key_in(part(answer, "error"), "code") if session.stateless or not session.name else None
+            return _json(answer, _STATUS_OF_ERROR.get(code, 200))
+        return _events(stream.events())
 
     def _listen(self, client: _Client) -> Response:
-        """A new listener replaces the old, whose connection may have died unnoticed."""
-        old, client.unasked = client.unasked, _Stream(_UNREAD_KEPT)
+        """Open the stream of unasked messages, in place of an old one that may have died unnoticed."""
+        old, client.unasked = client.unasked, _Stream(_MAX_UNREAD)
         client.unasked.messages, old.messages = old.messages, client.unasked.messages
         old.end()
         client.listeners += 1
@@ -172,7 +177,7 @@ class HttpFront:
 
         return _events(client.unasked.events(left))
 
-    def _welcome(self) -> _Client:
+    def _add_client(self) -> _Client:
         for client in list(self._clients.values()):
             if not client.listeners and time.monotonic() - client.seen_at > _ABANDONED_AFTER_S:
                 self._drop(client)
@@ -189,12 +194,13 @@ class HttpFront:
 class _Server(uvicorn.Server):
     @contextmanager
     def capture_signals(self) -> Iterator[None]:
-        """The gate handles them, so that it ends its servers in order."""
+        """Leave signals to the gate, so that it ends its servers in order."""
         yield
 
 
 @asynccontextmanager
 async def serving(app: ASGIApp, listener: socket.socket) -> AsyncIterator[asyncio.Task[None]]:
+    """Serve `app` on an open socket for the length of the block."""
     options: dict[str, Any] = {"lifespan": "off", "ws": "none", "interface": "asgi3", "proxy_headers": False}
     options |= {"log_config": None, "log_level": "critical", "timeout_graceful_shutdown": 1}
     server = _Server(uvicorn.Config(app, timeout_keep_alive=120, **options))
@@ -207,6 +213,7 @@ async def serving(app: ASGIApp, listener: socket.socket) -> AsyncIterator[asynci
 
 
 async def serve_http(relay: McpRelay, access: Access, stop: asyncio.Event) -> None:
+    """Serve until `stop` is set."""
     front = HttpFront(relay, access)
     with access.listen() as listener:
         host = f"[{access.host}]" if ":" in access.host else access.host
@@ -226,7 +233,7 @@ def _events(events: AsyncIterator[bytes]) -> Response:
 
 
 def _refusal(status: int, text: str) -> Response:
-    answer = _json(response(None, RpcError(INVALID_REQUEST, text).answer), status)
+    answer = _json(response(None, RpcError(rpc.INVALID_REQUEST, text).answer), status)
     if status == 401:
         answer.headers["www-authenticate"] = "Bearer"
     return answer

@@ -2,185 +2,207 @@
 
 import asyncio
 import itertools
-from collections.abc import Sequence
-from contextlib import suppress
+import logging
+from collections.abc import Awaitable, Callable
 from typing import Any
 
-from peakbench.gate import rpc
-from peakbench.gate.admission_queue import AdmissionQueue
-from peakbench.gate.cache import log
 from peakbench.gate.callbacks import Callbacks
-from peakbench.gate.forwarding import ask_server, call_tool
-from peakbench.gate.listings import KINDS, PROMPTS, TOOLS
-from peakbench.gate.routing import Directory, spoken_version
-from peakbench.gate.rpc import Message, RpcError, key_in, part, response
+from peakbench.gate.forwarding import forward
+from peakbench.gate.routing import Directory, ambiguous_uri
 from peakbench.gate.session import ClientRequest, Send, Session
+from peakbench.gate.stateless_clients import InputRounds, listen
 from peakbench.gate.upstream import UpstreamServer
-from peakbench.system.process import ServerError
+from peakbench.mcp import rpc, stateless
+from peakbench.mcp.listings import KINDS, PROMPTS, TOOLS
+from peakbench.mcp.rpc import Message, RpcError, key_in, list_in, part, response
 
+log = logging.getLogger(__name__)
+Handler = Callable[[ClientRequest], Awaitable[Message]]
 _LISTS = {kind.method: kind for kind in KINDS}
-_BY_URI = ("resources/read", "resources/subscribe", "resources/unsubscribe")
-_STATELESS_VERSION = "io.modelcontextprotocol/protocolVersion"
 
 
 class McpRelay:
-    def __init__(self, turnstile: AdmissionQueue, directory: Directory, callbacks: Callbacks) -> None:
-        self._turnstile, self._directory, self._callbacks = turnstile, directory, callbacks
-        self._upstreams = directory.upstreams
-        self._numbers = itertools.count(1)
+    """A transport hands each message to `receive`, and calls `leave` when a client has gone."""
+
+    def __init__(self, directory: Directory, callbacks: Callbacks) -> None:
+        self._directory, self._callbacks, self._servers = directory, callbacks, directory.servers
+        self._rounds = InputRounds(lambda request: self._start(request, self._answer))
+        self._client_numbers = itertools.count(1)
         self._tasks: set[asyncio.Task[None]] = set()
 
     def receive(self, session: Session, message: Any, send: Send) -> ClientRequest | None:
-        """Acts on one message. A request is served in a task, and answered through `send`."""
+        """Act on one message. A request is served in a task, and answered through `send`."""
         if not isinstance(message, dict) or not isinstance(message.get("method", ""), str):
             code = rpc.PARSE_ERROR if message is None else rpc.INVALID_REQUEST
             send(response(None, RpcError(code, "Expected a JSON-RPC message").answer))
         elif "method" not in message:
-            if question := session.questions.pop(key_in(message, "id"), None):
-                question.reply(message | {"id": question.identifier})
+            session.take_answer(message)
         elif "id" not in message:
             self._notified(session, message)
         elif (identifier := key_in(message, "id")) is None or identifier in session.requests:
-            send(
-                response(
-                    identifier, RpcError(rpc.INVALID_REQUEST, "This id is not valid, or is in use").answer
-                )
-            )
+            send(response(identifier, RpcError(rpc.INVALID_REQUEST, "This id is invalid or in use").answer))
         else:
             request = session.requests[identifier] = ClientRequest(session, message, send)
-            request.task = asyncio.create_task(self._serve(request))
+            is_stateless = stateless.is_stateless(message) and (session.stateless or not session.hello)
+            self._start(request, self._answer_stateless if is_stateless else self._answer)
             request.task.add_done_callback(lambda _: session.requests.pop(identifier))
-            request.task.add_done_callback(self._tasks.discard)
-            self._tasks.add(request.task)
             return request
         return None
 
     def leave(self, session: Session) -> None:
-        for request in list(session.requests.values()):
+        for request in session.requests.values():
             request.cancel({"reason": "The client left"})
         self._callbacks.forget(session)
+        for server in self._servers:
+            server.release(session)
 
     async def close(self) -> None:
         for task in self._tasks:
             task.cancel()
-        await asyncio.gather(*self._tasks, return_exceptions=True)
-        await asyncio.gather(*(upstream.close() for upstream in self._upstreams))
+        await asyncio.gather(*self._tasks, *(server.close() for server in self._servers), return_exceptions=True)
 
     def _notified(self, session: Session, message: Message) -> None:
         method, params = message["method"], part(message, "params")
-        if method == "notifications/initialized":
+        if method == rpc.INITIALIZED:
             session.open()
         elif method == rpc.CANCELLED:
             if request := session.requests.get(key_in(params, "requestId")):
                 request.cancel(params)
         elif method == rpc.PROGRESS:
             for question in session.questions.values():
-                if question.token == params.get("progressToken"):
+                token = part(question.message, "params", "_meta").get("progressToken")
+                if token is not None and token == params.get("progressToken"):
                     question.reply(message)
+        elif method == rpc.ROOTS_CHANGED and not session.is_direct:
+            session.roots = None
         else:
-            for upstream in self._upstreams:
-                if upstream.connection:
-                    upstream.connection.link.send(message)
+            for server in self._servers:
+                if (connection := server.main.connection) and not connection.stateless:
+                    connection.link.send(message)
 
-    async def _serve(self, request: ClientRequest) -> None:
-        try:
-            answer = await self._answer(request)
-        except RpcError as error:
-            answer = error.answer
-        except Exception as error:  # A client must never be left waiting.
-            log.exception("%s failed", request.message["method"])
-            answer = RpcError(rpc.INTERNAL_ERROR, f"The gate failed: {error!r}").answer
-        if answer and request.cancellation is None:
-            request.send(response(request.message["id"], answer))
+    def _start(self, request: ClientRequest, handler: Handler) -> None:
+        async def serve() -> None:
+            request.send(response(request.message["id"], await _answer_or_error(handler, request)))
 
-    async def _answer(self, request: ClientRequest) -> Message | None:
-        method, params = request.message["method"], request.params
+        request.task = asyncio.create_task(serve())
+        request.task.add_done_callback(self._tasks.discard)
+        self._tasks.add(request.task)
+
+    async def _answer_stateless(self, request: ClientRequest) -> Message:
+        hello = stateless.hello_in(request.message)
+        if (asked := hello["protocolVersion"]) != stateless.STATELESS_VERSION:
+            versions = {"supported": [stateless.STATELESS_VERSION, *rpc.VERSIONS], "requested": asked}
+            raise RpcError(rpc.UNSUPPORTED_VERSION, "Unsupported protocol version", versions)
+        request.session.stateless = True
+        if hello != request.session.hello:
+            self._introduce(request.session, hello)
+        if request.method == stateless.LISTEN:
+            await listen(request, self._callbacks, lambda inner: _answer_or_error(self._answer, inner))
+        return await self._rounds.serve(request)
+
+    async def _answer(self, request: ClientRequest) -> Message:
+        method, params, session = request.method, request.params, request.session
         if method == "initialize":
-            return {"result": await self._greet(request.session, params)}
+            version = asked if (asked := params.get("protocolVersion")) in rpc.VERSIONS else rpc.VERSIONS[-1]
+            session.stateless = False
+            self._callbacks.sessions += [] if session in self._callbacks.sessions else [session]
+            self._introduce(session, params | {"protocolVersion": version})
+            return {"result": await self._directory.greeting(version)}
         if method == "ping":
             return {"result": {}}
-        if request.session.hello is None:
+        if not session.name:
             raise not_initialized(request.message)
-        if method == "tools/call":
-            upstream, tool = await self._directory.owner(TOOLS, _text(params, "name"))
-            await call_tool(self._turnstile, upstream, request, tool)
-            return None
+        if method in ("tools/call", "prompts/get"):
+            kind = TOOLS if method == "tools/call" else PROMPTS
+            server, name = await self._directory.owner(kind, _text(params, "name"), request)
+            return await forward(server, request, params | {"name": name}, *([name] if kind is TOOLS else []))
         if method in _LISTS:
-            return await self._directory.listing(_LISTS[method])
-        if method == "prompts/get":
-            upstream, name = await self._directory.owner(PROMPTS, _text(params, "name"))
-            return await ask_server(self._turnstile, upstream, request, params | {"name": name})
-        if method in _BY_URI:
-            return await self._resource(request, _text(params, "uri"))
+            return await self._directory.listing(_LISTS[method], request)
+        if method == "resources/read":
+            return await self._read_resource(request, _text(params, "uri"))
+        if method in (rpc.SUBSCRIBE, rpc.UNSUBSCRIBE):
+            return await self._subscribe(request, _text(params, "uri"))
         if method == "completion/complete":
             return await self._complete(request, part(params, "ref"))
         if method == "logging/setLevel":
-            return await self._set_log_level(params)
-        if self._directory.only and method != "server/discover":
-            return await ask_server(self._turnstile, self._directory.only, request, params)
+            for server in self._servers:
+                server.log_level = params.get("level")
+                for connection in filter(None, (one.connection for one in server.instances)):
+                    connection.set_log_level(server.log_level)
+            return {"result": {}}
+        if method == stateless.DISCOVER and session.stateless:
+            return {"result": stateless.discovery_of(await self._directory.greeting(stateless.STATELESS_VERSION))}
+        if self._directory.only and method != stateless.DISCOVER:
+            return await forward(self._directory.only, request, params)
         raise RpcError(rpc.METHOD_NOT_FOUND, "Method not found")
 
-    async def _greet(self, session: Session, hello: Message) -> Message:
-        """Servers are shared, so one that starts is told of every ability that some client has shown."""
-        if session.hello is None:
-            session.name = f"{part(hello, 'clientInfo').get('name', 'client')} {next(self._numbers)}"
-            self._callbacks.sessions.append(session)
-        session.hello = hello
-        version = spoken_version(hello.get("protocolVersion"))
-        able = {name: value for name, value in part(hello, "capabilities").items() if name != "tasks"}
-        for upstream in self._upstreams:
-            earlier = upstream.hello or hello | {"protocolVersion": version}
-            upstream.hello = earlier | {"capabilities": able | part(upstream.hello, "capabilities")}
-            upstream.survey()
-        return await self._directory.greeting(version)
+    def _introduce(self, session: Session, hello: Message) -> None:
+        label = session.label = session.label or str(next(self._client_numbers))
+        session.hello, session.name = hello, f"{part(hello, 'clientInfo').get('name', 'client')} {label}"
+        for server in self._servers:
+            server.introduce(hello)
 
-    async def _resource(self, request: ClientRequest, uri: str) -> Message:
-        method = request.message["method"]
-        answer = RpcError(rpc.RESOURCE_NOT_FOUND, "Resource not found", {"uri": uri}).answer
-        for upstream in await self._directory.holders(uri):
-            subscribers = self._callbacks.subscribers[upstream]
-            if method == "resources/unsubscribe" and uri in subscribers:
-                subscribers[uri].discard(request.session)
-                if subscribers[uri]:
+    async def _read_resource(self, request: ClientRequest, uri: str) -> Message:
+        """Read from the one server that has the resource. If several have, refuse to choose."""
+        answer = _not_found(uri)
+        own_uri, groups = await self._directory.holders(uri)
+        for group in groups:
+            found: dict[UpstreamServer, Message] = {}
+            for server in group:
+                if "error" not in (answer := await forward(server, request, request.params | {"uri": own_uri})):
+                    found[server] = answer
+            if len(found) > 1:
+                raise ambiguous_uri(uri, found)
+            for answer in found.values():
+                for content in map(part, list_in(part(answer, "result"), "contents")):
+                    content |= {"uri": uri} if content.get("uri") == own_uri else {}
+                return answer
+        return answer
+
+    async def _subscribe(self, request: ClientRequest, uri: str) -> Message:
+        """Start or end a subscription. The server's own lasts while any client wants it."""
+        answer = _not_found(uri)
+        own_uri, groups = await self._directory.holders(uri)
+        for server in itertools.chain(*groups):
+            subscribers = self._callbacks.subscribers[server][own_uri]
+            if request.method == rpc.UNSUBSCRIBE:
+                subscribers.pop(request.session, None)
+                if subscribers:
                     return {"result": {}}
-            answer = await ask_server(self._turnstile, upstream, request, request.params)
-            if "error" not in answer:
-                if method == "resources/subscribe":
-                    subscribers[uri].add(request.session)
-                    upstream.host.account.restartable = False  # A subscription is state.
+            if "error" not in (answer := await forward(server, request, request.params | {"uri": own_uri})):
+                if request.method == rpc.SUBSCRIBE:
+                    subscribers[request.session] = uri.removesuffix(own_uri)
                 break
         return answer
 
     async def _complete(self, request: ClientRequest, reference: Message) -> Message:
-        holders: Sequence[UpstreamServer]
         if "name" in reference:
-            upstream, name = await self._directory.owner(PROMPTS, _text(reference, "name"))
-            holders, reference = [upstream], reference | {"name": name}
-        elif not (holders := await self._directory.holders(_text(reference, "uri"))):
-            raise RpcError(rpc.INVALID_PARAMS, f"Unknown resource: {reference['uri']}")
-        return await ask_server(self._turnstile, holders[0], request, request.params | {"ref": reference})
-
-    async def _set_log_level(self, params: Message) -> Message:
-        async def tell(upstream: UpstreamServer) -> None:
-            upstream.log_level = params
-            if upstream.connection and upstream.offer and upstream.offer.has("logging"):
-                with suppress(ServerError, TimeoutError):  # A busy server will read it in its own time.
-                    await asyncio.wait_for(upstream.connection.ask("logging/setLevel", params), 1)
-
-        await asyncio.gather(*map(tell, self._upstreams))
-        return {"result": {}}
+            server, name = await self._directory.owner(PROMPTS, _text(reference, "name"), request)
+            return await forward(server, request, request.params | {"ref": reference | {"name": name}})
+        own_uri, groups = await self._directory.holders(_text(reference, "uri"))
+        for server in itertools.chain(*groups):
+            return await forward(server, request, request.params | {"ref": reference | {"uri": own_uri}})
+        raise RpcError(rpc.INVALID_PARAMS, f"Unknown resource: {reference['uri']}")
 
 
 def not_initialized(message: Message) -> RpcError:
-    """A client of the stateless revision takes the first as its cue to begin with `initialize`."""
-    if message.get("method") == "server/discover":
-        return RpcError(rpc.METHOD_NOT_FOUND, "Method not found")
-    if asked := part(message, "params", "_meta").get(_STATELESS_VERSION):
-        versions = {"supported": rpc.VERSIONS, "requested": asked}
-        return RpcError(
-            rpc.UNSUPPORTED_VERSION, "Unsupported protocol version: begin with initialize", versions
-        )
-    return RpcError(rpc.INVALID_REQUEST, "Begin with initialize")
+    """Return the error for a request that has neither a session nor the stateless revision's envelope."""
+    code = rpc.METHOD_NOT_FOUND if message.get("method") == stateless.DISCOVER else rpc.INVALID_REQUEST
+    return RpcError(code, f"Begin with initialize, or name the revision in _meta as {stateless.VERSION_KEY}")
+
+
+async def _answer_or_error(handler: Handler, request: ClientRequest) -> Message:
+    try:
+        return await handler(request)
+    except RpcError as error:
+        return error.answer
+    except Exception as error:  # A client must never be left waiting.
+        log.exception("%s failed", request.method)
+        return RpcError(rpc.INTERNAL_ERROR, f"The gate failed: {error!r}").answer
+
+
+def _not_found(uri: str) -> Message:
+    return RpcError(rpc.RESOURCE_NOT_FOUND, "Resource not found", {"uri": uri}).answer
 
 
 def _text(params: Message, name: str) -> str:

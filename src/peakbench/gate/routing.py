@@ -2,16 +2,23 @@
 
 import asyncio
 import re
+import time
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from functools import cached_property, partial
 from importlib.metadata import version
+from urllib.parse import quote
 
 from peakbench.core.storage import fingerprint
-from peakbench.gate.listings import RESOURCES, TEMPLATES, TOOLS, ListKind
-from peakbench.gate.rpc import INTERNAL_ERROR, INVALID_PARAMS, VERSIONS, Message, RpcError, part
+from peakbench.gate.forwarding import forward
+from peakbench.gate.session import ClientRequest
 from peakbench.gate.upstream import UpstreamServer
+from peakbench.mcp.listings import RESOURCES, TEMPLATES, TOOLS, ListKind, fetch_pages
+from peakbench.mcp.rpc import INTERNAL_ERROR, INVALID_PARAMS, Message, RpcError, list_in, part
+from peakbench.mcp.stateless import for_handshake_client
 
-_LONGEST_NAME = 64
+_MAX_NAME_LENGTH = 64
 _GREETING_WAIT_S, _LIST_WAIT_S = 4, 20
 _CAPABILITIES: Message = {
     "tools": {"listChanged": True},
@@ -23,106 +30,119 @@ _CAPABILITIES: Message = {
 
 
 def public_names(owned: Sequence[tuple[str, str]]) -> dict[tuple[str, str], str]:
-    """For each server and name, what the client sees: the name, unless another server has it too."""
+    """For each server and name, return what the client sees: the name, unless another server has it too."""
     owners = Counter(name for _, name in set(owned))
     names = {pair: pair[1] for pair in owned if owners[pair[1]] == 1}
     taken = set(names.values())
     for pair in dict.fromkeys(owned):
         if pair not in names:
             name = re.sub(r"[^A-Za-z0-9_-]", "_", "__".join(pair))  # All that every provider accepts.
-            if name in taken or len(name) > _LONGEST_NAME:
-                name = f"{name[: _LONGEST_NAME - 9]}_{fingerprint(pair)[:8]}"
+            if name in taken or len(name) > _MAX_NAME_LENGTH:
+                name = f"{name[: _MAX_NAME_LENGTH - 9]}_{fingerprint(pair)[:8]}"
             names[pair] = name
             taken.add(name)
     return names
 
 
+def ambiguous_uri(uri: str, servers: Iterable[UpstreamServer]) -> RpcError:
+    choices = " or ".join(_uri_prefix(server) + uri for server in servers)
+    return RpcError(INVALID_PARAMS, f"Several servers have the resource {uri}; use {choices}")
+
+
 class Directory:
     """In front of one server, it shows that server as it is. A slow one among several joins when it can."""
 
-    def __init__(self, upstreams: Sequence[UpstreamServer], describe_costs: bool = False) -> None:
-        self.upstreams, self._describe_costs = upstreams, describe_costs
-        self.only = upstreams[0] if len(upstreams) == 1 else None
+    def __init__(self, servers: Sequence[UpstreamServer], describe_costs: bool = False) -> None:
+        self.servers, self._describe_costs = servers, describe_costs
+        self.only = servers[0] if len(servers) == 1 else None
         self._routes: dict[tuple[ListKind, str], tuple[UpstreamServer, str]] = {}
-        self._patient_until: float | None = None
 
-    async def greeting(self, asked_version: str) -> Message:
-        if self._patient_until is None:
-            self._patient_until = asyncio.get_running_loop().time() + _LIST_WAIT_S
-        await _all_set((one.greeted for one in self.upstreams), None if self.only else _GREETING_WAIT_S)
-        if all(one.failure and not one.offer for one in self.upstreams):
-            raise RpcError(INTERNAL_ERROR, self.failures())
-        if self.only and self.only.offer:
-            own = self.only.offer.greeting
+    async def greeting(self, revision: str) -> Message:
+        """Return the gate's result for `initialize`."""
+        await self._wait_for((one.greeted for one in self.servers), _GREETING_WAIT_S)
+        self._check_any_works()
+        if self.only and self.only.listing:
+            own = self.only.listing.greeting
             offered = {name: value for name, value in part(own, "capabilities").items() if name != "tasks"}
-            spoken = min(asked_version, str(own.get("protocolVersion", asked_version)))
+            spoken = min(revision, str(own.get("protocolVersion", revision)))
             return own | {"capabilities": offered, "protocolVersion": spoken}
         notes = [
             f"{one.name}: {text}"
-            for one in self.upstreams
-            if one.offer and (text := one.offer.greeting.get("instructions"))
+            for one in self.servers
+            if one.listing and (text := one.listing.greeting.get("instructions"))
         ]
-        notes += [f"The server {one.name!r} {one.failure.cause}." for one in self.upstreams if one.failure]
+        notes += [f"The server {one.name!r} {one.failure.cause}." for one in self.servers if one.failure]
         return {
-            "protocolVersion": asked_version,
+            "protocolVersion": revision,
             "capabilities": self._capabilities(),
             "serverInfo": {"name": "peakbench-gate", "version": version("peakbench")},
         } | ({"instructions": "\n\n".join(notes)} if notes else {})
 
-    async def listing(self, kind: ListKind) -> Message:
-        for one in self.upstreams:
+    async def listing(self, kind: ListKind, request: ClientRequest) -> Message:
+        """Return the answer to a list request, with the items of all servers."""
+        for one in self.servers:
             one.survey()
-        wait_s = None if self.only else (self._patient_until or 0) - asyncio.get_running_loop().time()
-        await _all_set((one.listed for one in self.upstreams), wait_s)
-        await asyncio.gather(*(self._bring_up_to_date(one, kind) for one in self.upstreams))
-        if all(one.failure and not one.offer for one in self.upstreams):
-            raise RpcError(INTERNAL_ERROR, self.failures())
-        for one in self.upstreams:
-            one.shown.add(kind)
-        own = part(self.only.offer.lists, kind.method) if self.only and self.only.offer else {}
-        return own if "error" in own else {"result": part(own, "result") | {kind.key: self._joined(kind)}}
+        await self._wait_for((one.listed for one in self.servers), _LIST_WAIT_S)
+        answers = await asyncio.gather(*(_list_of(one, kind, request) for one in self.servers))
+        self._check_any_works()
+        own = answers[0] if self.only else {}
+        listed = [
+            (one, item)
+            for one, answer in zip(self.servers, answers, strict=True)
+            for item in list_in(part(answer, "result"), kind.key)
+        ]
+        shown = self._with_names(kind, listed) if kind.identifier == "name" else self._with_uris(kind, listed)
+        return own if "error" in own else {"result": part(own, "result") | {kind.key: shown}}
 
-    async def owner(self, kind: ListKind, name: str) -> tuple[UpstreamServer, str]:
-        """The server of a tool or prompt, and its name there."""
+    async def owner(self, kind: ListKind, name: str, request: ClientRequest) -> tuple[UpstreamServer, str]:
+        """Return the server of a tool or prompt, and its name there."""
         if self.only:
             return self.only, name
         if (kind, name) not in self._routes:
-            await self.listing(kind)
+            await self.listing(kind, request)
         if (kind, name) not in self._routes:
             meant = [shown for (of, shown), (_, own) in self._routes.items() if of is kind and own == name]
-            hint = f"Several servers have it; use {' or '.join(meant)}." if meant else self.failures()
+            hint = f"Several servers have it; use {' or '.join(meant)}." if meant else self._failures()
             raise RpcError(INVALID_PARAMS, f"Unknown {kind.key[:-1]}: {name}. {hint}".strip())
         return self._routes[kind, name]
 
-    async def holders(self, uri: str) -> list[UpstreamServer]:
-        """The servers that may have a resource. One that a tool's result links to may be in no list."""
+    async def holders(self, uri: str) -> tuple[str, list[list[UpstreamServer]]]:
+        """Return a resource's URI on its server, and the servers that may have it, the likeliest group first.
+
+        One that a tool's result links to may be in no list.
+        """
         if self.only:
-            return [self.only]
-        await _all_set((one.listed for one in self.upstreams), _GREETING_WAIT_S)
-        offers = {one: one.offer for one in self.upstreams if one.offer and one.offer.has("resources")}
-        listing = [one for one in offers if any(item["uri"] == uri for item in offers[one].items(RESOURCES))]
-        matching = [
-            one
-            for one in offers
-            if any(
-                uri.startswith(item["uriTemplate"].partition("{")[0]) for item in offers[one].items(TEMPLATES)
-            )
-        ]
-        return listing or matching or sorted(offers, key=lambda one: one.connection is None)
+            return uri, [[self.only]]
+        for one in self.servers:
+            if uri.startswith(prefix := _uri_prefix(one)):
+                return uri.removeprefix(prefix), [[one]]
+        await self._wait_for((one.listed for one in self.servers), _LIST_WAIT_S)
+        able = [one for one in self.servers if one.listing and one.listing.has("resources")]
+        if len(listing := [one for one in able if uri in _starts(one, RESOURCES)]) > 1:
+            raise ambiguous_uri(uri, listing)
+        likely = listing or [one for one in able if uri.startswith(_starts(one, TEMPLATES))]
+        running = [one for one in able if one.main.connection]
+        return uri, [likely] if likely else [running, [one for one in able if one not in running]]
 
-    def failures(self) -> str:
-        return "\n".join(str(one.failure) for one in self.upstreams if one.failure)
+    @cached_property
+    def _first_asked_at(self) -> float:
+        return time.monotonic()
 
-    async def _bring_up_to_date(self, one: UpstreamServer, kind: ListKind) -> None:
-        if kind is RESOURCES and one.offer and one.offer.items(kind) and not one.connection:
-            await one.wake()  # Resources are data, which may have changed while it was stopped.
-        else:
-            await one.refresh(kind)
+    async def _wait_for(self, events: Iterable[asyncio.Event], limit_s: float) -> None:
+        """Wait for the servers' events: among several, only until `limit_s` after the first request."""
+        with suppress(TimeoutError):
+            async with asyncio.timeout(None if self.only else self._first_asked_at + limit_s - time.monotonic()):
+                for event in events:
+                    await event.wait()
 
-    def _joined(self, kind: ListKind) -> list[Message]:
-        listed = [(one, item) for one in self.upstreams if one.offer for item in one.offer.items(kind)]
-        if kind.identifier != "name":
-            return [item for _, item in listed]
+    def _failures(self) -> str:
+        return "\n".join(str(one.failure) for one in self.servers if one.failure)
+
+    def _check_any_works(self) -> None:
+        if all(one.failure and not one.listing for one in self.servers):
+            raise RpcError(INTERNAL_ERROR, self._failures())
+
+    def _with_names(self, kind: ListKind, listed: list[tuple[UpstreamServer, Message]]) -> list[Message]:
         names = public_names([(one.name, item["name"]) for one, item in listed])
         shown = []
         for one, item in listed:
@@ -130,13 +150,33 @@ class Directory:
             self._routes[kind, name] = one, item["name"]  # Old names stay: a model may have seen them.
             shown.append(item | {"name": name})
             if kind is TOOLS and self._describe_costs:
-                cost = one.host.costs.describe(item["name"])
+                cost = one.main.host.costs.describe(item["name"])
                 shown[-1]["description"] = f"{item.get('description') or ''}\n\n{cost}".lstrip()
         return shown
 
+    def _with_uris(self, kind: ListKind, listed: list[tuple[UpstreamServer, Message]]) -> list[Message]:
+        """Put its server's prefix before each URI or template that another server could answer too."""
+        owners = Counter(uri for _, uri in {(one, item[kind.identifier]) for one, item in listed})
+
+        def is_shared(server: UpstreamServer, uri: str) -> bool:
+            start = uri.partition("{")[0]
+            return any(
+                start.startswith(_starts(other, TEMPLATES))
+                or any(theirs.startswith(start) for theirs in _starts(other, TEMPLATES) + _starts(other, RESOURCES))
+                for other in self.servers
+                if other is not server
+            )
+
+        shown = []
+        for one, item in listed:
+            uri = item[kind.identifier]
+            shared = is_shared(one, uri) if kind is TEMPLATES else owners[uri] > 1
+            shown.append(item | {kind.identifier: _uri_prefix(one) + uri} if shared else item)
+        return shown
+
     def _capabilities(self) -> Message:
-        unknown = any(not one.offer and not one.failure for one in self.upstreams)
-        offered = [part(one.offer.greeting, "capabilities") for one in self.upstreams if one.offer]
+        unknown = any(not one.listing and not one.failure for one in self.servers)
+        offered = [part(one.listing.greeting, "capabilities") for one in self.servers if one.listing]
         joined: Message = {}
         for name, ours in _CAPABILITIES.items():
             if unknown or name == "tools" or any(name in theirs for theirs in offered):
@@ -145,14 +185,23 @@ class Directory:
         return joined
 
 
-def spoken_version(asked: object) -> str:
-    return str(asked) if asked in VERSIONS else VERSIONS[-1]
+async def _list_of(server: UpstreamServer, kind: ListKind, request: ClientRequest) -> Message:
+    """Return one server's answer to a list request, as this client should see it."""
+    if kind is RESOURCES and server.separates(request.session) and server.listing and server.listing.answers(kind):
+        # Resources may be the files under a client's roots, so only its own instance can list them.
+        answer = await fetch_pages(kind, partial(forward, server, request))
+    else:
+        await server.refresh(kind)
+        answer = part(server.listing and server.listing.lists, kind.method)
+    server.shown.add(kind)
+    return answer if request.session.stateless else for_handshake_client(answer)
 
 
-async def _all_set(events: Iterable[asyncio.Event], timeout_s: float | None) -> None:
-    if waits := [asyncio.create_task(event.wait()) for event in events if not event.is_set()]:
-        try:
-            await asyncio.wait(waits, timeout=timeout_s)
-        finally:
-            for wait in waits:
-                wait.cancel()
+def _starts(server: UpstreamServer, kind: ListKind) -> tuple[str, ...]:
+    """Return a server's URIs, or the fixed beginnings of its templates."""
+    uris = (item[kind.identifier] for item in (server.listing.items(kind) if server.listing else ()))
+    return tuple(uri.partition("{")[0] if kind is TEMPLATES else uri for uri in uris)
+
+
+def _uri_prefix(server: UpstreamServer) -> str:
+    return f"peakbench:{quote(server.name, safe='')}/"

@@ -1,4 +1,4 @@
-"""One client of the gate, and its open requests."""
+"""One client of the gate, with its open requests and the questions that it has yet to answer."""
 
 import asyncio
 import itertools
@@ -6,27 +6,50 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
 
-from peakbench.gate.rpc import PROGRESS, Message, key_in, notification, part
+from peakbench.mcp.rpc import INTERNAL_ERROR, PROGRESS, Message, RpcError, key_in, notification, part
+from peakbench.mcp.stateless import MAY_ASK_FOR_INPUT
 
 Send = Callable[[Message], None]
 _WAITING_NOTE_EVERY_S = 1.0
-_LEAST_PROGRESS = 1e-6
+_MIN_PROGRESS = 1e-6
+_question_ids = itertools.count()
+
+
+@dataclass(eq=False)
+class Question:
+    """A request to a client, such as a server's for sampling. `reply` takes the client's response."""
+
+    message: Message
+    reply: Send
+    asker: object = None
 
 
 @dataclass(eq=False)
 class Session:
-    outlet: Send
-    """Takes what belongs to no request of the client's."""
+    """A client's connection. Over HTTP, each request of the stateless revision has a session of its own."""
+
+    outlet: Send = lambda _: None
+    """Takes the messages that belong to no request of the client's."""
+    on_stdio: bool = False
+    label: str = ""
+    """What tells it from other clients of the same name. Without one, it gets a number."""
     name: str = ""
-    hello: Message | None = None
-    """What it sent with `initialize`."""
+    hello: Message = field(default_factory=dict)
+    """What it says of itself, in the form of `initialize`'s parameters."""
+    stateless: bool = False
+    roots: list[Any] | None = None
+    """As it last gave them to the gate."""
     requests: dict[Any, "ClientRequest"] = field(default_factory=dict)
-    questions: dict[int, "ServerRequest"] = field(default_factory=dict)
-    question_ids: "itertools.count[int]" = field(default_factory=itertools.count)
+    questions: dict[int, Question] = field(default_factory=dict)
     _early: list[Message] | None = field(default_factory=list)
 
+    @property
+    def is_direct(self) -> bool:
+        """Whether it is the gate's only client and can be asked at any time, as on a direct connection."""
+        return self.on_stdio and not self.stateless
+
     def send(self, message: Message) -> None:
-        """Servers start before the client has finished its handshake, and may not address it until then."""
+        """Send a message, or keep it until `open`: servers start before the client's handshake has ended."""
         if self._early is None:
             self.outlet(message)
         else:
@@ -40,31 +63,35 @@ class Session:
     def supports(self, method: str) -> bool:
         feature = method.partition("/")[0]
         known = feature in ("roots", "sampling", "elicitation")
-        return not known or feature in part(self.hello, "capabilities")
+        return feature in part(self.hello, "capabilities") if known else not self.stateless
 
+    def put_question(self, question: Question, send: Send) -> None:
+        """Send a question under an id of the gate's own."""
+        self.questions[identifier := next(_question_ids)] = question
+        send(question.message | {"id": identifier})
 
-@dataclass(eq=False)
-class ServerRequest:
-    """A server's request to a client."""
-
-    reply: Send
-    identifier: Any
-    """As the server knows it."""
-    token: Any = None
+    def take_answer(self, answer: Message) -> None:
+        if question := self.questions.pop(key_in(answer, "id"), None):
+            question.reply(answer | {"id": question.message.get("id")})
 
 
 @dataclass(eq=False)
 class ClientRequest:
+    """A request that is being served. `send` takes its answer, and whatever belongs with it."""
+
     session: Session
     message: Message
     send: Send
-    """Takes its answer, and whatever belongs with it."""
-    task: asyncio.Task[None] | None = None
+    task: asyncio.Task[None] = field(init=False)
     cancellation: Message | None = None
-    on_cancel: Callable[[], object] | None = None
-    """Set once it is admitted: from then on its task must run to the end, to give back what it holds."""
-    _floor: float = 0
+    late_answer: asyncio.Future[Message] | None = None
+    """After a cancellation, the answer that its server may still give."""
+    _progress: float = 0
     _notes: asyncio.TimerHandle | None = None
+
+    @property
+    def method(self) -> str:
+        return str(self.message["method"])
 
     @property
     def params(self) -> Message:
@@ -77,22 +104,33 @@ class ClientRequest:
     def cancel(self, params: Message) -> None:
         if self.cancellation is None:
             self.cancellation = params
-            self.stop_waiting_notes()
-            if self.on_cancel:
-                self.on_cancel()
-            elif self.task:
-                self.task.cancel()
+            self.task.cancel()
+
+    def can_carry(self, method: str) -> bool:
+        """Say whether the client can be asked this while the request is open."""
+        return self.session.supports(method) and (
+            not self.session.stateless or self.method in MAY_ASK_FOR_INPUT
+        )
+
+    async def ask(self, question: Message) -> Message:
+        """Ask the client, and return its result. Raise RpcError if it gives none."""
+        reply: asyncio.Future[Message] = asyncio.get_running_loop().create_future()
+        asked = Question({"jsonrpc": "2.0"} | question, lambda m: None if reply.done() else reply.set_result(m))
+        self.session.put_question(asked, self.send)
+        if error := part(await reply, "error"):
+            raise RpcError(INTERNAL_ERROR, f"The client refused {question.get('method')}: {error.get('message')}")
+        return part(reply.result(), "result")
 
     def send_waiting_notes(self, text: Callable[[], str]) -> None:
-        """Progress keeps a client from giving up. It must rise, so ours stays below any real step."""
+        """Send progress until stopped, so that the client does not give up. It stays below any real step."""
 
         def note() -> None:
-            self.progress({"progress": self._floor + _LEAST_PROGRESS, "message": text()})
-            self._floor += _LEAST_PROGRESS
+            self.progress({"progress": self._progress + _MIN_PROGRESS, "message": text()})
+            self._progress += _MIN_PROGRESS
             self.send_waiting_notes(text)
 
         if self.token is not None:
-            delay_s = _WAITING_NOTE_EVERY_S * (1 if self._floor else 0.25)
+            delay_s = _WAITING_NOTE_EVERY_S * (1 if self._progress else 0.25)
             self._notes = asyncio.get_running_loop().call_later(delay_s, note)
 
     def stop_waiting_notes(self) -> None:
@@ -100,8 +138,9 @@ class ClientRequest:
             self._notes.cancel()
 
     def progress(self, params: Message) -> None:
+        """Pass on progress, raised above the gate's own notes if need be, since it must never fall."""
         done = params.get("progress")
-        if self._floor and isinstance(done, int | float) and done <= self._floor:
-            self._floor += _LEAST_PROGRESS
-            params = params | {"progress": self._floor}
+        if self._progress and isinstance(done, int | float) and done <= self._progress:
+            self._progress += _MIN_PROGRESS
+            params = params | {"progress": self._progress}
         self.send(notification(PROGRESS, params | {"progressToken": self.token}))

@@ -7,12 +7,12 @@ from contextlib import suppress
 from typing import Any
 
 from peakbench.gate.relay import McpRelay
-from peakbench.gate.rpc import Message, decode, encode
+from peakbench.mcp.rpc import Message, decode, encode
 from peakbench.gate.session import Session
 
 
 async def serve_stdio(relay: McpRelay, stop: asyncio.Event) -> None:
-    """Returns when the client closes either stream, or `stop` is set."""
+    """Serve until the client closes either stream, or `stop` is set."""
     loop = asyncio.get_running_loop()
     batches: set[asyncio.Task[None]] = set()
 
@@ -25,14 +25,14 @@ async def serve_stdio(relay: McpRelay, stop: asyncio.Event) -> None:
             stop.set()
 
     async def serve_batch(messages: list[Any]) -> None:
-        """Only the revision of 2025-03-26 has batches."""
+        """Answer a batch, which only revision 2025-03-26 has, with one list."""
         answers: list[Message] = []
 
         def collect(message: Message) -> None:
             send(message) if "method" in message else answers.append(message)
 
         requests = [relay.receive(session, message, collect) for message in messages]
-        await asyncio.gather(*(one.task for one in requests if one and one.task), return_exceptions=True)
+        await asyncio.gather(*(one.task for one in requests if one), return_exceptions=True)
         if answers:
             send(answers)
 
@@ -44,14 +44,14 @@ async def serve_stdio(relay: McpRelay, stop: asyncio.Event) -> None:
             relay.receive(session, message, send)
 
     def read() -> None:
-        """In a thread, which works on a file or a terminal too, and goes on while a write of ours waits."""
+        """Read lines in a thread, which works on a file or terminal too, and while a write of ours waits."""
         with suppress(RuntimeError):  # The loop has closed.
             with suppress(OSError), open(0, "rb", closefd=False) as lines:
                 for line in filter(bytes.strip, lines):
                     loop.call_soon_threadsafe(receive, line)
             loop.call_soon_threadsafe(stop.set)
 
-    session = Session(send)
+    session = Session(send, on_stdio=True)
     os.set_blocking(0, True)
     os.set_blocking(1, True)
     threading.Thread(target=read, daemon=True).start()

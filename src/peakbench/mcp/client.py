@@ -8,7 +8,7 @@ from peakbench.mcp import stateless
 from peakbench.mcp.listings import TOOLS
 from peakbench.mcp.raw_client import OWN_HELLO, RawClient
 from peakbench.mcp.results import CallResult, ToolInfo
-from peakbench.mcp.rpc import INVALID_REQUEST, Message, RpcError, list_in, notification, part, response
+from peakbench.mcp.rpc import INVALID_REQUEST, ROOTS, Message, RpcError, list_in, notification, part, response
 from peakbench.system.call_cost import CallSampler, Measurement, time_only
 from peakbench.system.meter import why_time_only
 from peakbench.system.process import ServerError
@@ -119,7 +119,7 @@ class Connection(RawClient):
     def _input_for(self, question: Message) -> Message:
         """Answer a request for input, or raise RpcError: a call that was refused its input does no work."""
         method, params = question.get("method"), part(question, "params")
-        if method == "roots/list" and self.stateless:
+        if method == ROOTS and self.stateless:
             return {"roots": [{"uri": self._workspace.folder.resolve().as_uri()}]}
         if method != "elicitation/create":
             raise RpcError(

@@ -21,6 +21,11 @@ class ListKind:
     def changed(self) -> str:
         return f"notifications/{self.capability}/list_changed"
 
+    @property
+    def listen_flag(self) -> str:
+        """The field by which `subscriptions/listen` asks for this list's changes."""
+        return f"{self.capability}ListChanged"
+
 
 TOOLS = ListKind("tools/list", "tools", "tools", "name")
 PROMPTS = ListKind("prompts/list", "prompts", "prompts", "name")
@@ -37,11 +42,12 @@ class ServerListing:
     """Its result for `initialize`, or that of `server/discover` in the same form."""
     lists: dict[str, Message] = field(default_factory=dict)
     """By method, its answer: an error, or a result with all pages joined."""
-    uses_roots: bool = False
-    """Whether it has ever asked a client for its roots."""
 
     def has(self, capability: str) -> bool:
         return capability in part(self.greeting, "capabilities")
+
+    def answers(self, kind: ListKind) -> bool:
+        return "result" in part(self.lists, kind.method)
 
     def items(self, kind: ListKind) -> list[Message]:
         return list_in(part(self.lists, kind.method, "result"), kind.key)

@@ -88,15 +88,14 @@ class RawClient:
         if self.stateless and not stateless.is_stateless(request):
             request = stateless.with_envelope(request, self.hello)
         identifier = next(self._ids)
-        answer = self._answers[identifier] = asyncio.get_running_loop().create_future()
-        answer.add_done_callback(lambda _: self._answers.pop(identifier))
         schema = self._input_schemas.get(key_in(part(request, "params"), "name"))
         self.link.send(request | {"id": identifier}, schema if request["method"] == "tools/call" else None)
-        return identifier, answer
+        return identifier, self._expect(identifier)
 
-    def cancel(self, identifier: int, params: Message | None = None) -> None:
-        """Ask the server to give up a request."""
+    def cancel(self, identifier: int, params: Message | None = None) -> Answer:
+        """Ask the server to give up a request. Return a future for the answer that it may still give."""
         self.link.send(notification(rpc.CANCELLED, (params or {}) | {"requestId": identifier}))
+        return self._answers.get(identifier) or self._expect(identifier)
 
     async def fetch_list(self, kind: ListKind) -> Message:
         """Return the answer to a list request, with all its pages joined."""
@@ -104,6 +103,11 @@ class RawClient:
         if kind is TOOLS:
             tools = list_in(part(answer, "result"), kind.key)
             self._input_schemas = {tool["name"]: tool.get("inputSchema") for tool in tools}
+        return answer
+
+    def _expect(self, identifier: int) -> Answer:
+        answer = self._answers[identifier] = asyncio.get_running_loop().create_future()
+        answer.add_done_callback(lambda _: self._answers.pop(identifier))
         return answer
 
     async def _start(self, limit_s: float, probe_first: bool) -> None:

@@ -12,7 +12,9 @@ PARSE_ERROR, INVALID_REQUEST, METHOD_NOT_FOUND = -32700, -32600, -32601
 INVALID_PARAMS, INTERNAL_ERROR = -32602, -32603
 RESOURCE_NOT_FOUND, HEADER_MISMATCH, MISSING_CAPABILITY, UNSUPPORTED_VERSION = -32002, -32020, -32021, -32022
 INITIALIZED, CANCELLED = "notifications/initialized", "notifications/cancelled"
-PROGRESS = "notifications/progress"
+PROGRESS, RESOURCE_UPDATED = "notifications/progress", "notifications/resources/updated"
+ROOTS, ROOTS_CHANGED = "roots/list", "notifications/roots/list_changed"
+SUBSCRIBE, UNSUBSCRIBE = "resources/subscribe", "resources/unsubscribe"
 _MAX_INT_DIGITS = 4300  # Python's int() refuses more.
 
 

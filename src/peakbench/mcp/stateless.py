@@ -58,6 +58,8 @@ def with_envelope(request: Message, hello: Message, log_level: Any = None) -> Me
 
 
 def without_envelope(request: Message) -> Message:
+    if not is_stateless(request):
+        return request
     params = dict(request["params"])
     meta = {key: value for key, value in params.pop("_meta").items() if key not in _ENVELOPE}
     return request | {"params": params | ({"_meta": meta} if meta else {})}

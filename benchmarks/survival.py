@@ -1,181 +1,268 @@
-"""Does a burst of real heavy calls survive a real memory limit? Fixed caps, against the gate.
+"""Compares the gate with every fixed cap, on real servers under a real memory limit.
 
-    peakbench servers install duckdb ffmpeg pandoc
-    python benchmarks/survival.py profile     measure the calls, for the gate
-    python benchmarks/survival.py limit       choose the limit, from the caps alone
-    python benchmarks/survival.py run         20 runs of each contestant, in turn; it resumes
-    python benchmarks/survival.py table
+    peakbench servers install duckdb fetch ffmpeg images pandoc portfolio
+    python benchmarks/survival.py costs [WORKLOAD...]    each call alone, from which the limits were chosen
+    python benchmarks/survival.py run [WORKLOAD...]      10 runs of each contestant, in turn; it resumes
+    python benchmarks/survival.py table [WORKLOAD...]
 
-It needs the right to make a memory cgroup. Everything it finds is kept in benchmarks/survival/.
+It needs bubblewrap and the right to make a memory cgroup. Workloads and results are in benchmarks/survival/.
 """
 
 import argparse
 import asyncio
 import itertools
+import json
+import random
+import shutil
 import statistics
 import subprocess
 import sys
 import tempfile
 import time
-from contextlib import contextmanager
+from collections import Counter
+from contextlib import contextmanager, suppress
 from pathlib import Path
+from string import Template
+from typing import NamedTuple
 
 from peakbench.catalogue.servers import client_config
 from peakbench.core.documents import read_document, validate
 from peakbench.core.storage import Journal, write_json
-from peakbench.gate.connection import UpstreamConnection
-from peakbench.gate.links import ProcessLink
-from peakbench.gate.rpc import VERSIONS, notification, part
+from peakbench.mcp.client import connect
 from peakbench.mcp.config import read_config
 from peakbench.system.cgroups import MemoryGroup
 from peakbench.system.machine import describe_machine
 from peakbench.system.process import ServerError
+from peakbench.system.sandbox import NetworkNamespace
 from peakbench.system.server_spec import WORKSPACE, ServerSpec
 from peakbench.workflow.inputs import Input
 from peakbench.workspace.inputs import make_inputs
 from peakbench.workspace.workspace import Workspace
 
 HERE = Path(__file__).resolve().with_suffix("")
-BURST = read_document(HERE / "burst.yaml")
-CALLS = BURST["calls"]
-ORDERS = list(itertools.permutations(CALLS))
-CAPS = [f"cap-{n}{stop}" for n in range(1, len(CALLS) + 1) for stop in ("", "+stop")]
-RUNS = 20
+WORKLOADS = ("mixed-sizes", "heavy-and-waiting", "rare-outlier", "burst")
+RUNS, UNLEARNED_RUNS = 10, 3
+GATE, UNLEARNED = "gate", "gate, unlearned"
 GATE_MB = 50
 """The gate runs inside the limit, so its budget is the limit less this allowance for itself."""
-TIMEOUT_S = 20
-PEAKBENCH = [sys.executable, "-m", "peakbench"]
+AMPLE_MB = 8192
+TIMEOUT_S = 30
+
+
+class Call(NamedTuple):
+    server: str
+    tool: str
+    size: int
+    arguments: dict
+    inputs: dict
+    output: str | None
+
+
+class Workload:
+    """A batch of calls that are all made at once, and other batches of the same kinds to learn from."""
+
+    def __init__(self, path):
+        written = read_document(path)
+        self.name, self.results = path.stem, Journal(path.with_suffix(".jsonl"))
+        self.limit_mb, self.target, self._kinds = written["limit_mb"], written["target"], written["calls"]
+        self.one_at_a_time = set(written["one_at_a_time"])
+        self.calls = self._batch(0, [kind["sizes"] for kind in self._kinds])
+        others = zip(*(kind["training"] for kind in self._kinds), strict=True)
+        self.training = [self._batch(seed, sizes) for seed, sizes in enumerate(others, start=1)]
+
+    def order(self, run):
+        """A model's order of calls is arbitrary, so each run has its own, the same for every contestant."""
+        if len(self.calls) <= 3:
+            orders = list(itertools.permutations(self.calls))
+            return orders[run % len(orders)]
+        return random.Random(run).sample(self.calls, len(self.calls))
+
+    def caps(self):
+        """Every cap that can behave differently from a lower one, in each of its forms."""
+        counts = Counter(call.server for call in self.calls)
+        busy_at_most = sum(1 if server in self.one_at_a_time else count for server, count in counts.items())
+        forms = ["", "+stop"] if len(counts) > 1 else [""]
+        caps = [f"cap-{n}{form}" for n in range(1, len(self.calls) + 1) for form in forms]
+        if busy_at_most < len(self.calls):
+            caps += [f"cap-{n}+skip{form}" for n in range(2, busy_at_most + 1) for form in forms]
+        return caps
+
+    def _batch(self, seed, sizes_by_kind):
+        calls = []
+        for kind, sizes in zip(self._kinds, sizes_by_kind, strict=True):
+            for size in sizes:
+                values = {"name": f"file{len(calls)}", "size": size, "seed": 100 * seed + len(calls)}
+                text = json.dumps([kind["arguments"], kind.get("inputs", {}), kind.get("output")])
+                text = text.replace('"$size"', "$size").replace('"$seed"', "$seed")  # These are numbers.
+                filled = json.loads(Template(text).substitute(values))
+                calls.append(Call(kind["server"], kind["tool"], size, *filled))
+        return calls
 
 
 @contextmanager
-def fresh_folder():
-    """The inputs, and a config in which every server is sandboxed and safe to restart."""
+def private_network():
+    """Gives the words that put a command where only loopback is in reach, with the slow page on it."""
+    network = NetworkNamespace()
+    command = [*network.enter(), sys.executable, HERE / "slow_page.py"]
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as page:
+        page.stdout.readline()
+        try:
+            yield network.enter()
+        finally:
+            network.close()
+
+
+@contextmanager
+def fresh_folder(calls):
+    """The calls' inputs, and a config in which every server has a fresh home and is safe to restart."""
     with tempfile.TemporaryDirectory() as name:
-        make_inputs(validate(dict[str, Input], BURST["inputs"], "burst.yaml"), folder := Path(name))
-        config = client_config([call["server"] for call in CALLS], Path(WORKSPACE))
+        inputs = {path: recipe for call in calls for path, recipe in call.inputs.items()}
+        make_inputs(validate(dict[str, Input], inputs, "inputs"), folder := Path(name))
+        (folder / "home").mkdir()
+        config = client_config(sorted({call.server for call in calls}), Path(WORKSPACE))
         for server in config["mcpServers"].values():
-            server["peakbench"] = {"stateful": False, "sandbox": True}
-            del server["env"]["HOME"]
+            server["peakbench"] = {"stateful": False}
+            server["env"]["HOME"] = f"{WORKSPACE}/home"
         write_json(folder / "servers.json", config)
         yield folder
 
 
-async def connect(workspace, spec):
-    connection = UpstreamConnection(ProcessLink(await workspace.spawn(spec), spec.stateful), lambda *_: None)
-    hello = {"protocolVersion": VERSIONS[-1], "capabilities": {}, "clientInfo": {"name": "b", "version": "1"}}
-    await connection.ask("initialize", hello)
-    connection.link.send(notification("notifications/initialized"))
-    await connection.ask("tools/list")
-    return connection
+async def succeeds(connection, call):
+    with suppress(ServerError):
+        return not (await connection.call(call.tool, call.arguments, TIMEOUT_S)).is_error
+    return False
 
 
-async def burst(contestant, calls, folder, group, limit_mb):
-    """Every server is up and idle when the clock starts. Returns each call's end; None if it failed."""
-    async with Workspace(folder, group.prefix) as workspace:
-        if contestant == "gate":
-            options = (
-                "--profiles",
-                str(HERE / "profiles.json"),
-                f"--capacity=memory_mb={limit_mb - GATE_MB}",
-            )
-            words = (*PEAKBENCH[1:], "gate", "servers.json", *options)
-            spec = ServerSpec("gate", sys.executable, words, {"PEAKBENCH_CACHE": str(folder / "cache")})
-            connections, cap = [await connect(workspace, spec)] * len(calls), len(calls)
-        else:
-            specs = read_config(folder / "servers.json")
-            connections = await asyncio.gather(*(connect(workspace, specs[call["server"]]) for call in calls))
-            cap = int(contestant.removeprefix("cap-").removesuffix("+stop"))
-        slots, began = asyncio.Semaphore(cap), time.perf_counter()
-
-        async def make(call, connection):
-            async with slots:
-                try:
-                    asked = connection.ask(
-                        "tools/call", {"name": call["tool"], "arguments": call["arguments"]}
-                    )
-                    result = part(await asyncio.wait_for(asked, TIMEOUT_S), "result")
-                except (ServerError, TimeoutError):
-                    return None
-                ended_s = time.perf_counter() - began
-                if contestant.endswith("+stop"):
-                    await connection.link.stop()
-                return ended_s if result and not result.get("isError") else None
-
-        return await asyncio.gather(*map(make, calls, connections))
+async def under_cap(cap, calls, workspace, one_at_a_time):
+    """Returns the seconds that the calls took, or None at the first that fails."""
+    slots, *forms = cap.removeprefix("cap-").split("+")
+    specs = read_config(workspace.folder / "servers.json")
+    started = await asyncio.gather(*(connect(spec, workspace) for spec in specs.values()))
+    connections = dict(zip(specs, started, strict=True))
+    waiting, running, began = list(calls), {}, time.perf_counter()
+    while waiting or running:
+        for call in list(waiting):
+            busy = call.server in one_at_a_time & {other.server for other in running.values()}
+            if len(running) < int(slots) and not (busy and "skip" in forms):
+                waiting.remove(call)
+                running[asyncio.create_task(succeeds(connections[call.server], call))] = call
+        for task in (await asyncio.wait(running, return_when=asyncio.FIRST_COMPLETED))[0]:
+            server, left = running.pop(task).server, [*waiting, *running.values()]
+            if not task.result():
+                return None
+            if "stop" in forms and left and server not in {call.server for call in left}:
+                await connections[server].stop()
+    return time.perf_counter() - began
 
 
-def one_run(contestant, number, limit_mb):
-    """A model's order of calls is arbitrary, so the runs go through every order."""
-    calls = ORDERS[number % len(ORDERS)]
-    with fresh_folder() as folder, MemoryGroup(limit_mb) as group:
-        ends = asyncio.run(burst(contestant, calls, folder, group, limit_mb))
-        made = all((folder / name).exists() for name in BURST["outputs"])
-        survived = made and None not in ends and not group.kills
-        return {
-            "contestant": contestant,
-            "run": number,
-            "order": [call["server"] for call in calls],
-            "survived": survived,
-            "kills": group.kills,
-            "peak_mb": round(group.peak_mb),
-            "latency_s": round(max(ends), 3) if survived else None,
-        }
+async def through_gate(calls, workspace, limit_mb, learned):
+    """The gate starts with what the folder `learned` holds, and leaves there what it knows at the end."""
+    cache = workspace.folder / "cache"
+    shutil.copytree(learned, cache / "gate")
+    words = ("-m", "peakbench", "gate", "servers.json", f"--capacity=memory_mb={limit_mb - GATE_MB}")
+    spec = ServerSpec("gate", sys.executable, words, {"PEAKBENCH_CACHE": str(cache)})
+    async with await connect(spec, workspace) as gate:
+        began = time.perf_counter()
+        succeeded = await asyncio.gather(*(succeeds(gate, call) for call in calls))
+        took_s = time.perf_counter() - began
+    for costs in cache.glob("gate/costs-*"):  # Without its lists of tools, it starts every server at once.
+        shutil.copy(costs, learned)
+    return took_s if all(succeeded) else None
 
 
-def profile():
-    with fresh_folder() as folder:
-        write_json(folder / "calls.json", CALLS)
-        options = ["--calls", "calls.json", "--out", HERE / "profiles.json", "--fresh"]
-        subprocess.run([*PEAKBENCH, "profile", "servers.json", *options], check=True, cwd=folder)
+def one_run(workload, contestant, calls, network, learned=None, limit_mb=None):
+    """Every server is up and idle when the clock starts."""
+    limit_mb = limit_mb or workload.limit_mb
+
+    async def make_calls():
+        async with Workspace(folder, [*group.prefix, *network]) as workspace:
+            if contestant in (GATE, UNLEARNED):
+                return await through_gate(calls, workspace, limit_mb, learned)
+            return await under_cap(contestant, calls, workspace, workload.one_at_a_time)
+
+    with fresh_folder(calls) as folder, MemoryGroup(limit_mb) as group:
+        took_s = asyncio.run(make_calls())
+        made = all((folder / call.output).exists() for call in calls if call.output)
+        survived = took_s is not None and made and not group.kills
+        seconds = round(took_s, 3) if survived else None
+        return {"kills": group.kills, "peak_mb": round(group.peak_mb), "seconds": seconds}
 
 
-def choose_limit():
-    """Half-way between what the burst needs one call at a time, and all at once."""
-    peaks = {
-        cap: [one_run(cap, n, 2**13)["peak_mb"] for n in range(len(ORDERS))] for cap in (CAPS[0], CAPS[-2])
-    }
-    limit_mb = int(round(statistics.mean(map(max, peaks.values())), -1))
-    write_json(
-        HERE / "limit.json",
-        {"limit_mb": limit_mb, "unlimited_peaks_mb": peaks, "machine": describe_machine()},
-    )
+def costs(workload, network):
+    print(f"{workload.name}\n\n| Call | Size | Peak MB with its server | Seconds |\n|---|--:|--:|--:|")
+    for call in {call[:3]: call for call in workload.calls}.values():
+        alone = one_run(workload, "cap-1", [call], network, limit_mb=AMPLE_MB)
+        print(f"| {call.server}/{call.tool} | {call.size} | {alone['peak_mb']} | {alone['seconds']} |")
+    serial = one_run(workload, "cap-1", workload.calls, network, limit_mb=AMPLE_MB)
+    print(f"| All, one at a time | | {serial['peak_mb']} | {serial['seconds']} |\n", flush=True)
 
 
-def runs_at(limit_mb):
-    return Journal(HERE / f"runs-{limit_mb}.jsonl")
+def run(workload, network):
+    """A cap is out at its first failed run. Each of the gate's runs starts from the same training."""
+    rows = list(workload.results.read())
+
+    def record(contestant, number, calls, learned):
+        result = one_run(workload, contestant, calls, network, learned)
+        rows.append({"contestant": contestant, "run": number, **result})
+        workload.results.append(rows[-1])
+        print(workload.name, rows[-1], flush=True)
+
+    with tempfile.TemporaryDirectory() as scratch:
+        (trained := Path(scratch, "trained")).mkdir()
+        if sum(row["contestant"] == GATE for row in rows) < RUNS:
+            for seed, calls in enumerate(workload.training):
+                shuffled = random.Random(seed).sample(calls, len(calls))
+                print(workload.name, "training", one_run(workload, GATE, shuffled, network, trained))
+        for number, contestant in itertools.product(range(RUNS), [*workload.caps(), GATE, UNLEARNED]):
+            own = [row for row in rows if row["contestant"] == contestant]
+            is_out = contestant.startswith("cap") and any(row["seconds"] is None for row in own)
+            if is_out or number < len(own) or (contestant == UNLEARNED and number >= UNLEARNED_RUNS):
+                continue
+            with tempfile.TemporaryDirectory() as learned:
+                if contestant == GATE:
+                    shutil.copytree(trained, learned, dirs_exist_ok=True)
+                record(contestant, number, workload.order(number), learned)
 
 
-def run(limit_mb, stop_after_s):
-    journal, began = runs_at(limit_mb), time.monotonic()
-    done = {(row["run"], row["contestant"]) for row in journal.read()}
-    left = [pair for pair in itertools.product(range(RUNS), [*CAPS, "gate"]) if pair not in done]
-    while left and time.monotonic() - began < stop_after_s:
-        number, contestant = left.pop(0)
-        journal.append(one_run(contestant, number, limit_mb))
-    print(f"{len(left)} left")
-
-
-def table(limit_mb):
-    rows = list(runs_at(limit_mb).read())
-    print("| Contestant | Survived | Peak MB, median (most) | Latency s, median (range) |\n|---|---|---|---|")
+def table(workload):
+    rows, medians = list(workload.results.read()), {}
+    print(f"{workload.name}, limit {workload.limit_mb} MB\n")
+    print("| Contestant | Survived | Most MB | Seconds, median (range) |\n|---|---|--:|---|")
+    out_in = {}
     for contestant in dict.fromkeys(row["contestant"] for row in rows):
         own = [row for row in rows if row["contestant"] == contestant]
-        peaks, times = [row["peak_mb"] for row in own], [row["latency_s"] for row in own if row["survived"]]
-        latency = f"{statistics.median(times):.2f} ({min(times):.2f}-{max(times):.2f})" if times else "-"
-        peak = f"{statistics.median(peaks):.0f} ({max(peaks)})"
-        print(f"| {contestant} | {len(times)}/{len(own)} | {peak} | {latency} |")
+        times = [row["seconds"] for row in own if row["seconds"]]
+        if contestant.startswith("cap") and not times:
+            out_in.setdefault(len(own), []).append(contestant)
+            continue
+        if len(times) == RUNS:
+            medians[contestant] = statistics.median(times)
+        took = f"{statistics.median(times):.2f} ({min(times):.2f}-{max(times):.2f})" if times else "-"
+        print(f"| {contestant} | {len(times)}/{len(own)} | {max(row['peak_mb'] for row in own)} | {took} |")
+    for count, caps in out_in.items():
+        print(f"| {', '.join(caps)} | 0/{count} each | | - |")
+    ours = medians.pop(GATE, None)
+    if ours and medians:
+        rival = min(medians, key=medians.get)
+        print(f"\nThe gate takes {ours / medians[rival]:.2f} of {rival}'s time; target {workload.target}.\n")
+    else:
+        print(f"\n{'No cap' if ours else 'The gate has not'} survived {RUNS} runs.\n")
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("stage", choices=["costs", "run", "table"])
+    parser.add_argument("workloads", nargs="*", default=WORKLOADS, help="Names, or files of your own.")
+    given = parser.parse_args()
+    paths = [HERE / f"{name}.yaml" if name in WORKLOADS else Path(name) for name in given.workloads]
+    print(f"{describe_machine()}\n")
+    for workload in map(Workload, paths):
+        if given.stage == "table":
+            table(workload)
+        else:
+            with private_network() as network:
+                {"costs": costs, "run": run}[given.stage](workload, network)
 
 
 if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("stage", choices=["profile", "limit", "run", "table"])
-    parser.add_argument("--stop-after", type=float, default=float("inf"), metavar="SECONDS")
-    parser.add_argument("--limit", type=int, metavar="MB", help="Another limit than the one that was chosen.")
-    given = parser.parse_args()
-    if given.stage == "profile":
-        profile()
-    elif given.stage == "limit":
-        choose_limit()
-    else:
-        chosen_mb = given.limit or read_document(HERE / "limit.json")["limit_mb"]
-        run(chosen_mb, given.stop_after) if given.stage == "run" else table(chosen_mb)
+    main()

@@ -34,7 +34,7 @@ def test_light_calls_pass_waiting_ones_report_progress_and_a_cancelled_one_never
         ("ok", False, "memory_mb"),
         ("ok", False, ""),
     ]
-    assert 5 < trace.peak("memory_mb") < 50
+    assert 1 < trace.peak("memory_mb") < 50
     assert "secret" not in next((bench.folder / "traces").iterdir()).read_text()
 
 

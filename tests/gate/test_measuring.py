@@ -1,17 +1,13 @@
-"""The machine's capacity, what a call is expected to cost, and the trace."""
+"""The machine's capacity, and the trace."""
 
-import os
 
 import pytest
 
-from peakbench.admission.costs import Costs
 from peakbench.core.errors import InputError
-from peakbench.system.gauge import PortableTree
 from peakbench.system.machine import own_machine
-from peakbench.system.process_tree import MB, ProcessTree
+from peakbench.system.process_tree import MB
 from peakbench.traces import Call, Load, TraceWriter, read_trace
 from peakbench.workflow.capacity import Capacity
-from peakbench.workflow.profiles import ServerProfile
 
 VERSION_1 = {
     "proc/self/cgroup": "4:memory:/box/us\n1:cpu,cpuacct:/box\n0::/\n",
@@ -41,35 +37,6 @@ def test_the_capacity_is_within_every_cgroup_above_us(tmp_path, files):
         (tmp_path / name).write_text(f"{content}\n")
     machine = own_machine(tmp_path)
     assert (machine.memory_mb, machine.capacity()) == (200, Capacity.parse("cpu=0.5,memory_mb=90"))
-
-
-def test_both_ways_to_read_a_tree_agree():
-    portable, exact = PortableTree(os.getpid()).read(), ProcessTree(os.getpid()).read()
-    assert portable.memory_mb == pytest.approx(exact.memory_mb, rel=0.05)
-
-
-def test_memory_and_quota_go_by_the_largest_sample_and_cpu_by_the_median():
-    greatest = {"duration_s": 9, "demand": {"cpu": 2, "memory_mb": 300, "api": 2}}
-    tool = {"duration_s": 2.04, "demand": {"cpu": 1, "memory_mb": 100, "api": 1}, "greatest": greatest}
-    profile = ServerProfile.model_validate({"overlaps_calls": False, "tools": {"t": tool}})
-    costs = Costs("s", Capacity.parse("memory_mb=1000,api=5/10s"), profile)
-    assert costs.demand("t").load == {"cpu": 1000, "memory_mb": 300_000, "api": 2000}
-    assert costs.demand("t").locks == {"its turn on 's'"}
-    for seen_mb in (404, 5):
-        costs.learn("t", {"memory_mb": seen_mb, "cpu": 0.1}, alone=True)
-    assert costs.describe("t") == (
-        "Cost: about 2 s, 400 MB of memory (budget 1000), 1 CPU cores, 2 api (budget 5 per 10 s)."
-    )
-
-
-def test_neither_a_crowd_nor_another_tools_work_distorts_what_is_learned():
-    costs = Costs("s", Capacity.parse("cpu=2,memory_mb=1000"))
-    assert costs.demand("t").load == {"cpu": 1000, "memory_mb": 250_000}
-    costs.suppose("t", {"cpu": 2, "memory_mb": 600})
-    assert costs.demand("t").load["memory_mb"] == 600_000
-    costs.learn("t", {"cpu": 1, "memory_mb": 3}, alone=True)
-    costs.learn("t", {"cpu": 0.2, "memory_mb": 3}, alone=False)
-    assert costs.demand("t").load == {"cpu": 1000, "memory_mb": 3000}
 
 
 def test_a_trace_that_was_cut_short_or_has_new_fields_can_be_read(tmp_path):

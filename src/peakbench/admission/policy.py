@@ -1,260 +1,322 @@
-"""Which waiting calls may start, and which idle servers must stop. Pure: the caller has the clock.
+"""The admission policy: given what a meter reads, it says which calls start and which idle processes stop.
 
-Calls are considered in the order they came. One that does not fit lets later ones pass for as long as it
-has to wait for earlier ones anyway. After that its share is kept for it, so it cannot starve.
+Clients take turns, and each one's calls are considered in the order they came. A call that does not fit lets
+later ones pass while it has to wait for earlier ones anyway. After that its share is reserved, so it cannot
+starve. A call that will never fit runs alone.
 """
 
 import heapq
 import itertools
-from collections import Counter, OrderedDict
-from collections.abc import Callable, Hashable, Iterable
-from dataclasses import dataclass, field
+from collections import OrderedDict, defaultdict
+from collections.abc import Collection, Hashable
 
-from peakbench.admission.server_usage import KEPT, MEMORY, ServerUsage
-from peakbench.scheduling.ledger import Ledger, Load
+from peakbench.admission.accounts import QUIET_CORES, QUIET_S, CallAccount, ProcessAccount
+from peakbench.admission.prediction import MARGIN, ServerModel, ToolModel, size_class
+from peakbench.admission.state import MEMORY, SIZES, Decision, ReadyCall, State
 
 RESTART = "its server's restart"
-_BURST_MS = 20
+GUESSED_SHARE_OF_MEMORY = 0.3
+_BRIEF_S = 1.0
+_BURST_S = 0.02
 """Calls that were made together arrive within this time."""
+_SETTLED_S = 2.0
+_DORMANT_S = 30.0
+_LEAST_MB = 0.001
+"""Every local call claims this much, so that alone means alone."""
+_ROUNDING = 1e-6
+
+Amounts = dict[str, float]
 
 
-@dataclass(frozen=True)
-class Demand:
-    load: Load = field(default_factory=dict)
-    locks: frozenset[str] = frozenset()
-    brief: bool = False
-    """Whether it is known to end so soon that it may pass a call which waits for a long one."""
-    guessed: bool = False
-    """Whether its memory is a guess, which is no ground for refusing it."""
+class Policy:
+    """Call `decide` after each arrival and each end, and at the time that it asks for. Obey all of it.
 
-
-@dataclass(eq=False)
-class PendingCall:
-    account: ServerUsage
-    kind: Hashable
-    """Calls of one kind have one demand, and start in order."""
-    estimate: Callable[[], Demand]
-    """Asked anew while it waits, since the calls before it may teach us better."""
-    number: int = 0
-    asked_at: int = 0
-    demand: Demand = Demand()
-    waited_for: str = ""
-    overflows: dict[str, int] = field(default_factory=dict)
-    """For each limit that its start exceeded, the total that was needed."""
-
-
-@dataclass
-class Decisions:
-    start: list[PendingCall] = field(default_factory=list)
-    refuse: list[PendingCall] = field(default_factory=list)
-    stop: list[ServerUsage] = field(default_factory=list)
-
-
-@dataclass
-class _Reserved:
-    """What one round keeps for calls that came earlier. A lock counts as 1."""
-
-    from_all: Counter[str] = field(default_factory=Counter)
-    from_long: Counter[str] = field(default_factory=Counter)
-
-    def against(self, demand: Demand) -> Counter[str]:
-        return self.from_all if demand.brief else self.from_all + self.from_long
-
-
-class Admission:
-    """Call `advance` after any change. With `watch`, everything starts at once and overflows are only noted.
-
-    `hard_memory` is what the system really has: a call that would need more even alone is refused.
+    With `watch`, every call starts at once, and those that do not fit are only noted.
     """
 
-    def __init__(self, ledger: Ledger, hard_memory: int | None = None, watch: bool = False) -> None:
-        self.ledger, self.hard_memory, self.watch = ledger, hard_memory, watch
-        self.accounts: list[ServerUsage] = []
-        self.running: dict[PendingCall, None] = {}
-        self.waiting = 0
-        self._queues: dict[Hashable, OrderedDict[PendingCall, None]] = {}
-        self._numbers = itertools.count(1)
-        self._locks: Counter[str] = Counter()
-        self._undrawn: dict[PendingCall, Load] = {}
-        self._now = 0
+    def __init__(self, watch: bool = False) -> None:
+        self.watch = watch
+        self.servers: dict[str, ServerModel] = defaultdict(ServerModel)
+        """All that it knows of costs. The caller may store it, and put back what it stored."""
+        self.waiting: dict[str, CallAccount] = {}
+        self.running: dict[str, CallAccount] = {}
+        self._queues: dict[Hashable, OrderedDict[str, CallAccount]] = {}
+        self._processes: dict[str, ProcessAccount] = {}
+        self._process_of: dict[str, ProcessAccount] = {}
+        self._last_turn: dict[str, int] = {}
+        self._numbers, self._starts, self._now_s = itertools.count(), 0, 0.0
 
-    def ask(self, ticket: PendingCall, now: int) -> None:
-        ticket.number, ticket.asked_at = next(self._numbers), now
-        self._queues.setdefault(ticket.kind, OrderedDict())[ticket] = None
-        self.waiting += 1
+    def decide(self, state: State) -> Decision:
+        """Learns from `state`, and answers it. Each ended call must be shown once."""
+        capacity = state["capacity"]
+        self._limits = {name: float(str(limit).partition("/")[0]) for name, limit in capacity.items()}
+        self._quotas = {name for name, limit in capacity.items() if "/" in str(limit)}
+        self._read_processes(state)
+        self._read_ready(state["ready"])
+        self._decision: Decision = {"start": [], "stop": []}
+        self._used: Amounts = defaultdict(float, {name: state["used"].get(name, 0) for name in self._quotas})
+        self._sizes = [name for name in SIZES if name in capacity]
+        self._used |= {name: self._total(name) for name in self._sizes}
+        for call in self.running.values():
+            for name in call.claim.keys() - SIZES.keys() - self._quotas:
+                self._used[name] += call.held(name)
+        self._reserved: Amounts = defaultdict(float)
+        self._reserved_from_long: Amounts = defaultdict(float)
+        self._take_turns()
+        excess = {name: over for name in self._sizes if (over := -self._free(name)) > 0}
+        if excess and not self.watch:
+            self._make_room(excess, None, urgent=True)
+        if self.waiting:
+            self._decision.setdefault("wake_in_s", 0.1)
+        return self._decision
 
-    def withdraw(self, ticket: PendingCall) -> None:
-        del self._queues[ticket.kind][ticket]
-        self.waiting -= 1
-        if not self._queues[ticket.kind]:
-            del self._queues[ticket.kind]
+    def reason(self, call_id: str) -> str:
+        """What holds a waiting call back. Only the first of each kind is examined."""
+        call = self.waiting.get(call_id)
+        return next(iter(self._queues[_kind(call.request)].values())).waited_for if call else "its turn"
 
-    def reason(self, ticket: PendingCall) -> str:
-        """What holds a waiting call back. Only the first of each kind is ever examined."""
-        return next(iter(self._queues.get(ticket.kind, [ticket]))).waited_for
+    def _read_processes(self, state: State) -> None:
+        elapsed_s, self._now_s = state["now_s"] - self._now_s, state["now_s"]
+        busy = {self._process_of[reading["id"]]: reading for reading in state["running"]}
+        for process, reading in busy.items():
+            process.measure(reading, self._now_s, elapsed_s)
+        for ended in state["ended"]:
+            if process := self._process_of.pop(ended["id"], None):  # type: ignore[assignment]
+                others = self._total(MEMORY, measured=True) - process.size.get(MEMORY, 0)
+                process.end(self.running.pop(ended["id"]), ended, self._limits.get(MEMORY, 0) - others)
+        self._processes = {process.id: process for process in busy}
+        for reading in state["idle"]:
+            server = reading.get("server", "")
+            process = ProcessAccount(reading["id"], server, self.servers[server])
+            self._processes[process.id] = process
+            process.measure(reading, self._now_s, elapsed_s)
 
-    def draw(self, ticket: PendingCall, now: int) -> None:
-        """Opens the windows of a running call's quotas, which until now it has held without end."""
-        if quota := self._undrawn.pop(ticket, None):
-            self.ledger.hold(ticket, quota, now)
+    def _read_ready(self, ready: Collection[ReadyCall]) -> None:
+        for request in [request for request in ready if request["id"] not in self.waiting]:
+            tools = self.servers[request.get("server") or ""].tools
+            model = tools.setdefault(request.get("tool", ""), ToolModel())
+            call = self.waiting[request["id"]] = CallAccount(request, model, next(self._numbers), self._now_s)
+            self._queues.setdefault(_kind(request), OrderedDict())[request["id"]] = call
+        if len(self.waiting) > len(ready):
+            for withdrawn in self.waiting.keys() - {request["id"] for request in ready}:
+                self._dequeue(withdrawn)
+        if not self.waiting and not self.running:
+            self._last_turn.clear()
 
-    def finish(self, ticket: PendingCall) -> None:
-        """Quota that it has not drawn comes back at once."""
-        del self.running[ticket]
-        self._undrawn.pop(ticket, None)
-        self._locks -= Counter(ticket.demand.locks)
-        self.ledger.release(ticket)
-        ticket.account.end(ticket)
-        self._charge(ticket.account)
+    def _dequeue(self, call_id: str) -> CallAccount | None:
+        """Returns the next call of its kind."""
+        queue = self._queues[kind := _kind(self.waiting.pop(call_id).request)]
+        del queue[call_id]
+        if not queue:
+            del self._queues[kind]
+        return next(iter(queue.values()), None)
 
-    def measured(self, account: ServerUsage, size: Load | None) -> None:
-        """None means that its process has gone."""
-        account.resize(size)
-        self._charge(account)
+    def _take_turns(self) -> None:
+        """Examines the first call of each kind, for the client that has gone longest without a start."""
+        firsts: dict[str | None, list[tuple[int, CallAccount]]] = defaultdict(list)
+        for call in (next(iter(queue.values())) for queue in self._queues.values()):
+            line = call.request.get("client", "") if call.reserved_as is None else None
+            heapq.heappush(firsts[line], (call.reserved_as or call.number, call))
+        while lines := [line for line in firsts if firsts[line]]:
+            line = min(lines, key=lambda one: -1 if one is None else self._last_turn.get(one, 0))
+            _, call = heapq.heappop(firsts[line])
+            if self._try_to_start(call):
+                self._last_turn[client := call.request.get("client", "")] = self._starts
+                if following := self._dequeue(call.request["id"]):
+                    following.waited_for = call.waited_for
+                    heapq.heappush(firsts[client], (following.number, following))
 
-    def advance(self, now: int) -> Decisions:
-        self._now = now
-        self.ledger.expire(now)
-        decisions, reserved = Decisions(), _Reserved()
-        firsts = [(next(iter(queue)).number, kind) for kind, queue in self._queues.items()]
-        heapq.heapify(firsts)
-        while firsts:
-            _, kind = heapq.heappop(firsts)
-            ticket = next(iter(self._queues[kind]))
-            if self._decide(ticket, reserved, decisions):
-                self.withdraw(ticket)
-                if kind in self._queues:
-                    following = next(iter(self._queues[kind]))
-                    following.waited_for = ticket.waited_for
-                    heapq.heappush(firsts, (following.number, kind))
-        excess = {name: -free for name in KEPT if (free := self.ledger.free.get(name, 0)) < 0}
-        if excess and not self.watch:  # Something has outgrown its profile.
-            self._make_room(excess, None, decisions, urgent=True)
-        return decisions
-
-    def _decide(self, ticket: PendingCall, reserved: _Reserved, decisions: Decisions) -> bool:
-        """Whether it leaves the queue."""
-        demand = ticket.demand = ticket.estimate()
-        cost = ticket.account.cost_of(demand.load)
-        claim = self.ledger.claim(cost) | dict.fromkeys(demand.locks, 1)
-        ticket.overflows = self._overflows(cost, demand.locks)
-        if not self.watch:
-            if MEMORY in ticket.overflows and self._hopeless(ticket):
-                decisions.refuse.append(ticket)
-                return True
-            if not self._clear_way(ticket, claim, reserved, decisions):
-                return False
-        self._start(ticket)
-        decisions.start.append(ticket)
+    def _try_to_start(self, call: CallAccount) -> bool:
+        process = self._process_for(call.request)
+        self._predict(call, process.model)
+        cost = call.claim | {name: process.held(name, call) - process.held(name) for name in self._sizes}
+        cost = {name: max(cost[name], _LEAST_MB) for name in cost if cost[name] > 0 or call.claim.get(name)}
+        limited = {
+            name: cost[name] for name in cost if name in self._limits or name in call.request.get("locks", ())
+        }
+        if not self.watch and not self._clear_way(call, process, limited):
+            return False
+        call.overflows = {
+            name: self._used[name] + amount
+            for name, amount in limited.items()
+            if amount > self._free(name) + _ROUNDING and (self.watch or name != "cpu" or name in call.stated)
+        }
+        for name, amount in cost.items():
+            self._used[name] += amount
+        self._starts += 1
+        call.turn, call.started_s = self._starts, self._now_s
+        process.begin(call)
+        self._processes[process.id] = self._process_of[call.request["id"]] = process
+        self.running[call.request["id"]] = call
+        self._decision["start"].append(call.request["id"])
         return True
 
-    def _clear_way(self, ticket: PendingCall, claim: Load, reserved: _Reserved, decisions: Decisions) -> bool:
-        """Whether it may start now. If not, stops servers and reserves for it, as far as is due."""
-        taken = reserved.against(ticket.demand)
-        short = {name: lack for name in claim if (lack := claim[name] + taken[name] - self._free(name)) > 0}
-        room_is_coming = ticket.account.stopping
+    def _process_for(self, request: ReadyCall) -> ProcessAccount:
+        """The process that the call names, or else an idle one of its server, or else a new one."""
+        server = request.get("server") or ""
+        if "process" in request:
+            found = self._processes.get(request["process"])
+        else:
+            idle = (
+                one
+                for one in self._processes.values()
+                if one.server == server and not (one.calls or one.stopping)
+            )
+            found = min(idle, key=lambda one: one.held(MEMORY), default=None)
+        new_id = request.get("process", f"for the call {request['id']}")
+        return found or ProcessAccount(new_id, server, self.servers[server])
+
+    def _predict(self, call: CallAccount, server: ServerModel) -> None:
+        request, model, tool = call.request, call.model, call.request.get("tool", "")
+        given = {**request.get("demand", {}), **request.get("quota", {})}
+        stated, priors = server.stated.get(tool, {}), server.priors.get(tool, {})
+        call.stated = frozenset({*given, *stated, *request.get("locks", ())})
+        cpu = priors.get("cpu", 1) if model.cpu is None else model.cpu
+        claim, call.guess, call.is_known = {"cpu": cpu if cpu >= QUIET_CORES else 0} | stated, {}, True
+        for name in SIZES.keys() - given.keys():
+            if predicted := model.predict(
+                name, request.get("input_mb", 0), priors.get(name, stated.get(name))
+            ):
+                claim[name], call.guess[name] = max(predicted[0], stated.get(name, 0)), predicted[1]
+            elif name == MEMORY:
+                call.is_known = False
+                claim[name], call.guess[name] = self._guess_memory(call)
+        if MEMORY not in given:
+            claim[MEMORY] = max(claim[MEMORY], _LEAST_MB)
+        call.claim = claim | given | dict.fromkeys(request.get("locks", ()), 1)
+        duration_s = model.duration_s or priors.get("duration_s", _BRIEF_S)
+        call.is_brief = duration_s < _BRIEF_S
+
+    def _guess_memory(self, call: CallAccount) -> tuple[float, float]:
+        """For a tool that no call has finished: a share of the budget, or what its running calls show."""
+        share = self._limits.get(MEMORY, 0) * GUESSED_SHARE_OF_MEMORY
+        if not (siblings := [other for other in self.running.values() if other.model is call.model]):
+            return share, share
+        guess = min(other.held(MEMORY) for other in siblings)
+        processes = {self._process_of[other.request["id"]] for other in siblings}
+        taken = MARGIN * max(
+            (one.size.get(MEMORY, 0) - one.fresh(MEMORY)) / len(one.calls) for one in processes
+        )
+        return max(guess, taken), max(guess - taken, 0)
+
+    def _clear_way(self, call: CallAccount, process: ProcessAccount, cost: Amounts) -> bool:
+        """Whether it may start now. If not, stops processes and reserves for it, as far as is due."""
+        short, ahead = {}, {}
+        for name, amount in cost.items():
+            ahead[name] = self._reserved[name] + (0 if call.is_brief else self._reserved_from_long[name])
+            if name not in SIZES:
+                amount = min(amount, self._limits.get(name, 1))
+            # Too little CPU only slows a call, so an idle core is worse than a slightly crowded one.
+            tolerance = amount / 2 if name == "cpu" and name not in call.stated else 0
+            if (lack := amount - tolerance + ahead[name] - self._free(name)) > _ROUNDING:
+                short[name] = lack
+        if self._is_being_measured(call):
+            call.waited_for = f"the first call of {call.request.get('tool')!r}, which is being measured"
+            return False
+        room_is_coming = process.stopping
         if not short and not room_is_coming:
             return True
-        if short and short.keys() <= set(KEPT):
-            alone = not any(taken[name] or self._users(name, self.running) for name in short)
-            room_is_coming |= self._make_room(short, ticket, decisions, urgent=alone)
-            if alone and not room_is_coming:
+        if short and short.keys() <= SIZES.keys():
+            is_alone = not any(
+                ahead[name] or any(other.quiet_s < _DORMANT_S for other in self._holders(name))
+                for name in short
+            )
+            room_is_coming |= self._make_room(short, call, urgent=is_alone, own=process)
+            if is_alone and not room_is_coming:
                 return True
-        ticket.waited_for = min(short, default=RESTART)
-        earlier = [other for other in self.running if other.number < ticket.number]
-        lasting = [other for other in self.running if other.number < ticket.number or not other.demand.brief]
-        if quotas := short.keys() & self.ledger.windows.keys():
-            reserved.from_all.update({name: claim[name] for name in quotas})
-        elif room_is_coming or not self._blocked_by(lasting, claim, short):
-            reserved.from_all.update(claim)
-        elif not self._blocked_by(earlier, claim, short):
-            reserved.from_long.update(claim)
+        call.waited_for, call.turn = min(short, default=RESTART), call.turn or self._starts
+        if quotas := short.keys() & self._quotas:
+            reserved, cost = self._reserved, {name: cost[name] for name in quotas}
+        elif room_is_coming or not self._is_kept_out(call, short, by_later_long_calls=True):
+            reserved = self._reserved
+        elif not self._is_kept_out(call, short, by_later_long_calls=False):
+            reserved = self._reserved_from_long
+        else:
+            return False
+        call.reserved_as = call.reserved_as or next(self._numbers)
+        for name, amount in cost.items():
+            reserved[name] += amount
         return False
 
-    def _blocked_by(self, tickets: list[PendingCall], claim: Load, short: Load) -> bool:
-        """Whether these calls would keep the claim out even if no other were running."""
-        for name in short:
-            if not (users := self._users(name, tickets)):
-                continue
-            if name in KEPT:
-                staying = {user.account for user in users} | {a for a in self.accounts if not a.restartable}
-                held = sum(account.held()[name] for account in staying)
-            else:
-                held = sum(user.demand.load.get(name, 1) for user in users)
-            if held + claim[name] > self.ledger.limits.get(name, 1):
+    def _is_being_measured(self, call: CallAccount) -> bool:
+        """Whether its tool is new, and has a call running that may still be growing."""
+        if call.is_known or call.model.duration_s is not None:
+            return False
+        siblings = [other for other in self.running.values() if other.model is call.model]
+        return bool(siblings) and not any(
+            one.quiet_s >= QUIET_S or self._now_s > one.started_s + _SETTLED_S for one in siblings
+        )
+
+    def _is_kept_out(self, call: CallAccount, short: Amounts, by_later_long_calls: bool) -> bool:
+        """Whether the calls that ran before it had to wait would keep it out by themselves."""
+        for name, lack in short.items():
+            holders = self._holders(name)
+            passers = [
+                other
+                for other in holders
+                if other.turn > call.turn and (other.is_brief or not by_later_long_calls)
+            ]
+            if len(passers) < len(holders) and lack > sum(other.held(name) for other in passers) + _ROUNDING:
                 return True
         return False
 
-    def _make_room(self, short: Load, ticket: PendingCall | None, decisions: Decisions, urgent: bool) -> bool:
-        """Stops as few idle servers as will do, and says whether to wait for them.
+    def _make_room(
+        self, short: Amounts, call: CallAccount | None, urgent: bool, own: ProcessAccount | None = None
+    ) -> bool:
+        """Stops as few idle processes as will do, and says whether to wait for them.
 
-        A running call may soon make room for free. So unless it is urgent, a server that a waiting call
-        needs is spared until the wait has cost as much as its restart would.
+        A running call may soon make room for free. So unless it is urgent, a server that a waiting call needs
+        is spared until the wait has cost as much as its restart would.
         """
-        own, waited = (ticket.account, self._now - ticket.asked_at) if ticket else (None, 0)
-        wanted = {next(iter(queue)).account for queue in self._queues.values()}
-
-        def may_stop(account: ServerUsage) -> bool:
-            patience = _BURST_MS + account.startup_ms * (account in wanted)
-            return account.restartable and account.idle and (urgent or waited >= patience)
-
-        gains = {
-            account: self.ledger.claim(account.bloat() if account is own else account.held())
-            for account in self.accounts
-            if account.stopping or may_stop(account)
-        }
-        lack, chosen = Counter(short), []
-        for account in sorted(
-            gains, key=lambda a: (not a.stopping, a is own, a in wanted, -sum(gains[a].values()))
+        waited_s = self._now_s - call.arrived_s if call else _BURST_S
+        wanted = {next(iter(queue.values())).request.get("server") for queue in self._queues.values()}
+        gains: dict[ProcessAccount, Amounts] = {}
+        for process in self._processes.values():
+            is_spared = not urgent and process.server in wanted and waited_s < process.model.startup_s
+            if not process.calls and (process.stopping or (process.stoppable and not is_spared)):
+                gains[process] = {name: process.held(name) for name in short}
+        if call and own in gains and own:  # Its restart wins only what it has kept and the call cannot reuse.
+            fresh = ProcessAccount(own.id, own.server, own.model)
+            gain = {name: own.held(name, call) - fresh.held(name, call) for name in short}
+            gains[own] = {name: gain[name] for name in gain if gain[name] > 0.1 * own.fresh(name) + 1}
+        lack, chosen = dict(short), []
+        for process in sorted(
+            gains,
+            key=lambda one: (not one.stopping, one is own, one.server in wanted, -sum(gains[one].values())),
         ):
-            if lack.keys() & gains[account].keys():
-                lack -= Counter(gains[account])
-                chosen.append(account)
-        if lack and not urgent:
+            if any(gains[process].get(name) for name in lack):
+                lack = {name: left for name in lack if (left := lack[name] - gains[process].get(name, 0)) > 0}
+                chosen.append(process)
+        if not chosen or (lack and not urgent):
             return False
-        for account in chosen:
-            if not account.stopping:
-                account.stopping = True
-                decisions.stop.append(account)
-        return bool(chosen)
+        self._decision["wake_in_s"] = _BURST_S
+        for process in chosen:
+            # A call that is about to arrive may need the very server that would be stopped.
+            if not process.stopping and waited_s >= _BURST_S - _ROUNDING:
+                process.stopping = True
+                self._decision["stop"].append(process.id)
+        return True
 
-    def _hopeless(self, ticket: PendingCall) -> bool:
-        if self.hard_memory is None or ticket.demand.guessed:
-            return False
-        own = ticket.account
-        others = [a for a in self.accounts if a is not own and a.idle and not a.restartable]
-        # At best, a warm server reuses what it has kept.
-        least = own.resident.get(MEMORY, 0) + ticket.demand.load.get(MEMORY, 0)
-        return least + sum(account.held()[MEMORY] for account in others) > self.hard_memory
+    def _holders(self, name: str) -> list[CallAccount]:
+        return [
+            call
+            for call in self.running.values()
+            if call.claim.get(name) and (name in SIZES or call.held(name))
+        ]
 
-    def _overflows(self, cost: Load, locks: Iterable[str]) -> dict[str, int]:
-        over = {name: self._locks[name] + 1 for name in locks if self._locks[name]}
-        for name, limit in self.ledger.limits.items():
-            if cost.get(name) and cost[name] > (free := self._free(name)):
-                # The ledger counts no server as larger than the limit.
-                held = sum(a.held()[name] for a in self.accounts) if name in KEPT else limit - free
-                over[name] = held + cost[name]
-        return over
+    def _total(self, name: str, measured: bool = False) -> float:
+        return sum(one.size.get(name, 0) if measured else one.held(name) for one in self._processes.values())
 
-    def _start(self, ticket: PendingCall) -> None:
-        load, windows = ticket.demand.load, self.ledger.windows
-        self.running[ticket] = None
-        self._locks.update(ticket.demand.locks)
-        self.ledger.hold(ticket, {name: load[name] for name in load.keys() - KEPT - windows.keys()})
-        if quota := self.ledger.claim({name: load[name] for name in load.keys() & windows.keys()}):
-            self._undrawn[ticket] = quota
-        ticket.account.begin(ticket, load)
-        self._charge(ticket.account)
+    def _free(self, name: str) -> float:
+        return self._limits.get(name, 1) - self._used[name]
 
-    def _charge(self, account: ServerUsage) -> None:
-        self.ledger.release(account)
-        self.ledger.hold(account, account.held())
 
-    def _free(self, name: str) -> int:
-        if name in self.ledger.windows:
-            return self.ledger.free[name] - sum(quota.get(name, 0) for quota in self._undrawn.values())
-        return self.ledger.free[name] if name in self.ledger.limits else 1 - self._locks[name]
-
-    @staticmethod
-    def _users(name: str, tickets: Iterable[PendingCall]) -> list[PendingCall]:
-        return [ticket for ticket in tickets if ticket.demand.load.get(name) or name in ticket.demand.locks]
+def _kind(request: ReadyCall) -> Hashable:
+    """Calls of one kind cost about the same, and so start in order."""
+    figures = (
+        *request.get("demand", {}).items(),
+        *request.get("quota", {}).items(),
+        *request.get("locks", ()),
+    )
+    names = (request.get("client"), request.get("server"), request.get("process"), request.get("tool"))
+    return (*names, size_class(request.get("input_mb", 0)), figures)

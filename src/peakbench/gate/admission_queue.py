@@ -1,27 +1,37 @@
-"""Admission in real time: calls wait here, servers are measured, and each call teaches its cost."""
+"""Runs the admission policy in real time: calls wait here, and servers are measured, stopped and limited."""
 
 import asyncio
+import itertools
+import logging
 import time
-from collections.abc import Callable, Hashable
-from dataclasses import dataclass
-from typing import Any
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, cast
 
-from peakbench.admission.costs import NO_TOOL, Costs
-from peakbench.admission.policy import Admission, Demand, PendingCall
-from peakbench.admission.server_usage import MEMORY, ServerUsage
+from peakbench.admission.policy import Policy
+from peakbench.admission.state import MEMORY, SIZES, EndedCall, Reading, ReadyCall
 from peakbench.core.errors import PeakBenchError
-from peakbench.core.units import thousandths
+from peakbench.gate import notices
+from peakbench.gate.costs import Costs
+from peakbench.gate.input_size import input_mb
 from peakbench.gate.recorder import Recorder
-from peakbench.scheduling.ledger import Ledger
-from peakbench.system.gauge import Gauge, Observation
 from peakbench.system.machine import own_machine
+from peakbench.system.meter import CPU_WINDOW_S, Span, TreeMeter
+from peakbench.system.process import ServerProcess
 from peakbench.traces import Outcome
 from peakbench.workflow.capacity import Capacity
 
+log = logging.getLogger(__name__)
+
 MAX_QUEUE = 2000
 MAX_WAIT_S = 600.0
+NO_TOOL = ""
+"""Stands for any other request that needs the server running, such as reading a resource."""
 _BUSY_TICK_S, _IDLE_TICK_S = 0.05, 1.0
+_MAX_CALLS_FOR_INSTANT_DECISIONS = 32
 _QUOTA_USED_WITHIN_S = 1.0
+"""A provider counts from when the request reaches it, which is some time after it leaves us."""
 
 
 class Refused(PeakBenchError):
@@ -30,28 +40,60 @@ class Refused(PeakBenchError):
 
 @dataclass(eq=False)
 class Host:
-    """A server, or the process whose own tools are admitted."""
+    """A server's process, or the process whose own tools are admitted."""
 
-    account: ServerUsage
+    id: str
     costs: Costs
+    restartable: bool
+    folder: Path
     stop: Callable[[], object] = lambda: None
     """Begins to stop it. Its owner then reports `gone`."""
-    gauge: Gauge | None = None
+    calls: set["QueuedCall"] = field(default_factory=set)
+    process: ServerProcess | None = None
+    meter: TreeMeter | None = None
+    is_up: bool = False
+    is_stopping: bool = False
+    cpu: dict[str, float] = field(default_factory=dict)
+    """The cores in use, once that has been measured."""
+    measured_at: float = 0
+    measured_cpu_s: float = 0
+
+    @property
+    def size(self) -> dict[str, float]:
+        """Without a meter, it is taken to stay at its resident size."""
+        return self.meter.size if self.meter else self.costs.model.resident if self.is_up else {}
+
+    def measure(self, max_age_s: float) -> None:
+        if self.meter and (age_s := time.monotonic() - self.measured_at) >= max_age_s:
+            self.meter.read()
+            self.cpu = {"cpu": (self.meter.cpu_s - self.measured_cpu_s) / age_s}
+            self.measured_at, self.measured_cpu_s = self.meter.read_at, self.meter.cpu_s
+
+    def reading(self) -> Reading:
+        about = {"server": self.costs.server, "stoppable": self.restartable, "stopping": self.is_stopping}
+        return cast(Reading, {"id": self.id, **about, **self.size, **self.cpu})
 
 
 @dataclass(eq=False)
 class QueuedCall:
     host: Host
-    tool: str
-    ticket: PendingCall
+    request: ReadyCall
+    admitted: asyncio.Future[None]
     sent_at: float | None = None
-    began_alone: bool = False
-    gauge: Gauge | None = None
-    seen: Observation | None = None
+    process: ServerProcess | None = None
+    meter: TreeMeter | None = None
+    span: Span | None = None
+    kills_before: int | None = None
+    """The system's count of kills for memory, early in the call."""
+    was_ended: bool = False
+    """Whether we killed its server, to enforce the budget."""
 
 
 class AdmissionQueue:
-    """A call goes `enter`, `send`, `leave`. Use it from one event loop at a time."""
+    """A call goes `ask`, `enter`, `send`, `leave`. Use it from one event loop at a time.
+
+    With `enforce`, a server that outgrows the whole memory budget during a call is killed.
+    """
 
     def __init__(
         self,
@@ -60,179 +102,256 @@ class AdmissionQueue:
         watch: bool = False,
         max_queue: int = MAX_QUEUE,
         max_wait_s: float = MAX_WAIT_S,
+        enforce: bool = False,
     ) -> None:
-        self._max_queue, self._max_wait_s = max_queue, max_wait_s
-        self._hosts: dict[ServerUsage, Host] = {}
-        self._verdicts: dict[PendingCall, asyncio.Future[bool]] = {}
+        self._max_queue, self._max_wait_s, self._machine_mb = max_queue, max_wait_s, own_machine().memory_mb
+        self.enforced_mb = capacity.limits.get(MEMORY) if enforce and not watch else None
+        """The limit for each server's cgroup."""
+        self._policy, self._numbers = Policy(), itertools.count(1)
+        self._hosts: dict[str, Host] = {}
+        self._waiting: dict[str, QueuedCall] = {}
+        self._running: dict[str, QueuedCall] = {}
+        self._ended: list[EndedCall] = []
+        self._quota_held: dict[tuple[str, str], tuple[float, float]] = {}
+        """By call and resource: the units, and when they come back."""
+        self._told_of_idle_size: set[str] = set()
         self._timer: asyncio.TimerHandle | None = None
         self._timer_loop: asyncio.AbstractEventLoop | None = None
+        self._saved_at, self._is_closed = 0.0, False
         self.set_budget(capacity, recorder or Recorder(capacity), watch)
 
     def set_budget(self, capacity: Capacity, recorder: Recorder, watch: bool) -> None:
         """Only while no call is open. Servers that are up stay so, and are charged to the new budget."""
-        self.capacity, self.recorder = capacity, recorder
-        limits = {name: thousandths(limit) for name, limit in capacity.limits.items()}
-        windows = {name: thousandths(window_s) for name, window_s in capacity.windows_s.items()}
-        self.admission = Admission(Ledger(limits, windows), thousandths(own_machine().memory_mb), watch)
-        for account in self._hosts:
-            self.admission.accounts.append(account)
-            self.admission.measured(account, account.size)
+        self.capacity, self.recorder, self._policy.watch = capacity, recorder, watch
+        self._limits = capacity.to_data()
 
-    def add(self, costs: Costs, restartable: bool = False) -> Host:
-        host = Host(ServerUsage(costs.server, costs.resident(), restartable), costs)
-        self._hosts[host.account] = host
-        self.admission.accounts.append(host.account)
+    def add(self, costs: Costs, restartable: bool = False, folder: Path | None = None) -> Host:
+        """Registers a server that is not up yet. Its relative paths start at `folder`."""
+        host = Host(str(len(self._hosts)), costs, restartable, folder or Path())
+        self._hosts[host.id], self._policy.servers[costs.server] = host, costs.model
         return host
 
-    def arrived(self, host: Host, gauge: Gauge | None, startup_s: float = 0) -> None:
-        """The host has started. Without a gauge it is taken to stay at its resident size."""
-        host.gauge, host.account.startup_ms = gauge, thousandths(startup_s)
-        if gauge:
-            host.costs.learn_resident(gauge.size)
-            host.account.resident = host.costs.resident()
-        self.admission.measured(host.account, host.account.resident)
-        self._charge(host)
+    def arrived(self, host: Host, process: ServerProcess | TreeMeter | None, startup_s: float = 0) -> None:
+        """The host has started. Give None if it cannot be measured, and a meter if it is this process."""
+        host.is_up, host.is_stopping, host.costs.model.startup_s = True, False, round(startup_s, 3)
+        if isinstance(process, ServerProcess):
+            host.process = process
+            process = TreeMeter(process.pid, process.wrappers, gpu="gpu_mb" in self.capacity.limits)
+        if process:
+            host.meter, host.measured_at, host.measured_cpu_s = process, process.read_at, process.cpu_s
+            host.costs.model.resident = {name: round(amount, 1) for name, amount in process.size.items()}
+            host.costs.unsaved.add(NO_TOOL)
 
     def gone(self, host: Host) -> None:
-        host.gauge = None
-        self.admission.measured(host.account, None)
-        self._advance()
+        host.is_up, host.is_stopping, host.process, host.meter, host.cpu = False, False, None, None, {}
+        self._changed()
 
-    def ask(
-        self, host: Host, tool: str, estimate: Callable[[], Demand] | None = None, kind: Hashable = None
-    ) -> QueuedCall:
-        """Calls to one tool that have estimates of their own must differ in `kind` where those differ."""
-        estimate = estimate or (lambda: host.costs.demand(tool))
-        return QueuedCall(host, tool, PendingCall(host.account, (host, tool, kind), estimate))
+    def ask(self, host: Host, tool: str, client: str = "", arguments: Any = None) -> QueuedCall:
+        """Makes a call, whose `request` may be changed until `enter`. Clients take turns by name."""
+        call_id, costs = str(next(self._numbers)), host.costs
+        request = ReadyCall(id=call_id, server=costs.server, process=host.id, tool=tool, client=client)
+        if tool == NO_TOOL:
+            request |= {"demand": {"cpu": 0, MEMORY: 0.001 if costs.model.resident else 0}}
+        else:
+            size = input_mb(arguments, host.folder)
+            request |= {"input_mb": size, "demand": costs.demand(tool), "locks": costs.locks(tool)}
+            self.recorder.queued(call_id, costs.server, tool, client, arguments)
+        return QueuedCall(host, request, asyncio.get_running_loop().create_future())
 
-    async def enter(self, turn: QueuedCall, client: str = "", arguments: Any = None) -> None:
+    async def enter(self, call: QueuedCall) -> None:
         """Returns when the call may start. After Refused or a cancellation, it holds nothing."""
-        ticket, gauge = turn.ticket, turn.host.gauge
-        if gauge and time.monotonic() - gauge.read_at > _BUSY_TICK_S:
-            gauge.read()
-            self._charge(turn.host)
-        verdict = self._verdicts[ticket] = asyncio.get_running_loop().create_future()
-        self.admission.ask(ticket, _now())
-        if turn.tool != NO_TOOL:
-            self.recorder.queued(ticket, turn.tool, client, arguments)
-        self._advance()
+        call_id = call.request["id"]
         try:
-            if not (verdict.result() if verdict.done() else await self._wait(ticket, verdict)):
-                raise Refused(self._no_room(ticket))
+            self._check_possible(call)
+            call.host.measure(_BUSY_TICK_S)
+            self._waiting[call_id] = call
+            self._changed()
+            if not call.admitted.done():
+                self.recorder.note(call_id)
+                await asyncio.wait([call.admitted], timeout=self._max_wait_s)
+            if not call.admitted.done():
+                raise Refused(notices.waited_too_long(self._max_wait_s, self._policy.reason(call_id)))
+            call.admitted.result()
         except BaseException as error:
-            if self._verdicts.pop(ticket, None) is not None:
-                self.admission.withdraw(ticket)
-            self.leave(turn, "refused" if isinstance(error, Refused) else "cancelled", str(error))
+            self.leave(call, "refused" if isinstance(error, Refused) else "cancelled", str(error))
             raise
 
-    def send(self, turn: QueuedCall) -> None:
-        """The call's work begins now."""
-        turn.sent_at, turn.gauge = time.monotonic(), turn.host.gauge
-        turn.began_alone = len(self.admission.running) == 1
-        if turn.gauge and turn.tool != NO_TOOL:
-            turn.seen = turn.gauge.begin(turn.tool)
-        self.recorder.note(turn.ticket, sent_s=self.recorder.now())
-        if turn.ticket.demand.load.keys() & self.capacity.windows_s.keys():
-            # The provider counts from when the request reaches it, which is some time after it leaves us.
-            asyncio.get_running_loop().call_later(_QUOTA_USED_WITHIN_S, self._draw, turn.ticket)
+    def progress(self, call: QueuedCall) -> str:
+        """Says what a call that has not been sent is waiting for."""
+        if call in call.host.calls:
+            return f"Starting the server {call.host.costs.server!r}"
+        return f"Waiting for {self._policy.reason(call.request['id'])}"
 
-    def leave(self, turn: QueuedCall, outcome: Outcome, detail: str = "", result: Any = None) -> None:
-        if turn.sent_at is not None:
-            self._learn(turn, time.monotonic() - turn.sent_at, outcome)
-            self._charge(turn.host)
-            self.admission.draw(turn.ticket, _now())
-        self.recorder.ended(turn.ticket, outcome, detail, result)
-        if turn.ticket in self.admission.running:
-            self.admission.finish(turn.ticket)
-        self._advance()
+    def send(self, call: QueuedCall) -> None:
+        """The call's work begins now."""
+        call.sent_at, call.process, call.meter = time.monotonic(), call.host.process, call.host.meter
+        if call.meter and call.request["tool"] != NO_TOOL:
+            call.span = call.meter.begin()
+        self.recorder.note(call.request["id"], sent_s=self.recorder.now())
+        self._open_quota_windows(call, call.sent_at + _QUOTA_USED_WITHIN_S)
+
+    def leave(self, call: QueuedCall, outcome: Outcome, detail: str = "", result: Any = None) -> str:
+        """Ends a call. Returns what the model should be told about its memory, which is usually nothing."""
+        call_id, notice = call.request["id"], ""
+        if self._waiting.pop(call_id, None):
+            self.recorder.note(call_id, waited_for=self._policy.reason(call_id))
+        elif self._running.pop(call_id, None):
+            call.host.calls.remove(call)
+            call.host.costs.unsaved.add(call.request["tool"])
+            self._open_quota_windows(call, -float("inf") if call.sent_at is None else time.monotonic())
+            if outcome != "ok" and _was_killed(call):
+                outcome, self._saved_at = "killed", 0
+            # A call that stops to ask for input has not shown what its work costs.
+            asks = isinstance(result, dict) and result.get("resultType") == "input_required"
+            self._ended.append(ended := _end_measurement(call, "unfinished" if asks else outcome))
+            if notice := self._notice(call, ended):
+                log.warning("%s/%s: %s", call.host.costs.server, call.request["tool"], notice)
+        self.recorder.ended(call_id, outcome, notice if outcome == "killed" else detail, result)
+        self._changed()
+        return notice
 
     def close(self) -> None:
+        """Refuses the calls that wait and all later ones, stops measuring, and stores what was learned."""
+        self._refuse_beyond(0, notices.CLOSED)
+        if not self._is_closed:
+            self._is_closed, self._saved_at = True, 0
+            self._decide()
+            self.recorder.close()
         if self._timer:
             self._timer.cancel()
-        for host in self._hosts.values():
-            host.costs.save()
-        self.recorder.close()
 
-    async def _wait(self, ticket: PendingCall, verdict: asyncio.Future[bool]) -> bool:
-        if self.admission.waiting > self._max_queue:
-            full = f"{self._max_queue} calls are waiting already"
-            raise Refused(f"Not started: {full}. Let some finish, then try again with fewer at once.")
-        self.recorder.note(ticket)
-        try:
-            async with asyncio.timeout(self._max_wait_s):
-                return await verdict
-        except TimeoutError:
-            waited = f"it waited {self._max_wait_s:g} s for {self.admission.reason(ticket)}"
-            raise Refused(f"Not started: {waited}. Try again later, with fewer calls at once.") from None
+    def _check_possible(self, call: QueuedCall) -> None:
+        """Only a stated figure is ground for a refusal: a learned one may be of another input."""
+        if self._is_closed:
+            raise Refused(notices.CLOSED)
+        model, request = call.host.costs.model, call.request
+        needed = {**model.stated.get(request["tool"], {}), **request["demand"]}.get(MEMORY, 0)
+        if needed >= 1 and not self._policy.watch:
+            held = self._kept_by_others(call.host)
+            if needed + model.resident.get(MEMORY, 0) + sum(held.values()) > self._machine_mb:
+                raise Refused(notices.too_big_for_machine(needed, self._machine_mb, held))
 
-    def _no_room(self, ticket: PendingCall) -> str:
-        needed, has = ticket.demand.load[MEMORY] // 1000, (self.admission.hard_memory or 0) // 1000
-        keepers = ", ".join(
-            f"{account.name!r} ({account.held()[MEMORY] // 1000} MB)"
-            for account in self._hosts
-            if account.idle and not account.restartable and account is not ticket.account
+    def _kept_by_others(self, own: Host) -> dict[str, float]:
+        """The sizes of the idle servers that cannot be stopped."""
+        idle = (one for one in self._hosts.values() if not (one.restartable or one.calls or one is own))
+        return {one.costs.server: one.size[MEMORY] for one in idle if one.size.get(MEMORY)}
+
+    def _notice(self, call: QueuedCall, ended: EndedCall) -> str:
+        budget_mb, peak_mb = self.capacity.limits.get(MEMORY, self._machine_mb), ended.get("peak_mb", 0)
+        if ended["outcome"] == "killed":
+            is_ours = call.was_ended or (call.process and call.process.group)
+            return (notices.ended if is_ours else notices.killed)(peak_mb, budget_mb)
+        if self._policy.watch or not call.span:
+            return ""
+        idle_mb = call.host.costs.model.resident[MEMORY] + sum(self._kept_by_others(call.host).values())
+        if idle_mb < budget_mb:
+            return notices.over_budget(peak_mb, budget_mb) if peak_mb > budget_mb else ""
+        is_news = call.request["client"] not in self._told_of_idle_size
+        self._told_of_idle_size.add(call.request["client"])
+        return notices.budget_below_idle(idle_mb, budget_mb) if is_news else ""
+
+    def _open_quota_windows(self, call: QueuedCall, at: float) -> None:
+        for name, window_s in self.capacity.windows_s.items():
+            if held := self._quota_held.get(key := (call.request["id"], name)):
+                self._quota_held[key] = held[0], min(held[1], at + window_s)
+
+    def _refuse_beyond(self, count: int, message: str) -> None:
+        while len(self._waiting) > count:
+            self._waiting.popitem()[1].admitted.set_exception(Refused(message))
+
+    def _changed(self) -> None:
+        """Asks the policy. With many calls open, it is asked once for all that changes at the same moment."""
+        if self._is_closed:
+            return
+        if len(self._waiting) + len(self._running) > _MAX_CALLS_FOR_INSTANT_DECISIONS:
+            self._wake_in(0)
+        else:
+            self._decide()
+
+    def _decide(self) -> None:
+        now, hosts = time.monotonic(), self._hosts.values()
+        for host in hosts:
+            host.measure(0.8 * _BUSY_TICK_S if host.calls else _IDLE_TICK_S / 2)
+        self._quota_held = {key: held for key, held in self._quota_held.items() if held[1] > now}
+        used = dict.fromkeys(self.capacity.windows_s, 0.0)
+        for (_, name), (units, _) in self._quota_held.items():
+            used[name] += units
+        readings, ended, self._ended = {host: host.reading() for host in hosts}, self._ended, []
+        decision = self._policy.decide(
+            {
+                "now_s": now,
+                "capacity": self._limits,
+                "used": used,
+                "ready": [call.request for call in self._waiting.values()],
+                "running": [readings[call.host] | {"id": call_id} for call_id, call in self._running.items()],
+                "idle": [readings[host] for host in hosts if host.is_up and not host.calls],
+                "ended": ended,
+            }
         )
-        advice = f", or release what these servers hold: {keepers}" if keepers else ""
-        cause = f"this tool has needed {needed} MB of memory, and the machine's {has} MB cannot spare that"
-        return f"Not started: {cause}. Waiting will not help. Use another tool{advice}."
+        for call_id in decision["start"]:
+            self._start(self._waiting.pop(call_id))
+        self._refuse_beyond(self._max_queue, notices.queue_full(self._max_queue))
+        if now > self._saved_at + _IDLE_TICK_S:
+            self._saved_at = now
+            for host in hosts:
+                host.costs.save()
+        if not self._is_closed:
+            for host_id in decision["stop"]:
+                self._hosts[host_id].is_stopping = True
+                self._hosts[host_id].stop()
+            self._wake_in(
+                min(decision.get("wake_in_s", _IDLE_TICK_S), _BUSY_TICK_S if self._running else _IDLE_TICK_S)
+            )
 
-    def _learn(self, turn: QueuedCall, duration_s: float, outcome: Outcome) -> None:
-        costs, seen = turn.host.costs, turn.seen
-        figures = turn.gauge.end(seen, duration_s) if turn.gauge and seen else {}
-        if outcome == "ok" and seen and seen.mixed:
-            costs.suppose(turn.tool, figures | {"duration_s": duration_s})
-        elif outcome == "ok" and turn.tool != NO_TOOL:
-            alone = turn.began_alone and len(self.admission.running) == 1
-            costs.learn(turn.tool, figures | {"duration_s": duration_s}, alone)
-        elif (
-            seen
-            and not seen.mixed
-            and costs.knows(turn.tool)
-            and figures[MEMORY] > costs.memory_mb(turn.tool)
-        ):
-            # A call that broke off may show that a tool is heavier, but never that it is light.
-            costs.learn(turn.tool, {MEMORY: figures[MEMORY]}, alone=False)
+    def _start(self, call: QueuedCall) -> None:
+        account = self._policy.running[call_id := call.request["id"]]
+        self._running[call_id] = call
+        call.host.calls.add(call)
+        for name in account.claim.keys() & self.capacity.windows_s.keys():
+            self._quota_held[call_id, name] = account.claim[name], float("inf")
+        self.recorder.started(call_id, account)
+        call.admitted.set_result(None)
 
-    def _draw(self, ticket: PendingCall) -> None:
-        self.admission.draw(ticket, _now())
-
-    def _charge(self, host: Host) -> None:
-        if host.gauge and not host.account.stopping:
-            size = {name: thousandths(amount) for name, amount in host.gauge.size.items()}
-            self.admission.measured(host.account, {**host.account.resident, **size})
-
-    def _advance(self) -> None:
-        decisions = self.admission.advance(_now())
-        for ticket in decisions.start:
-            self.recorder.started(ticket)
-        for tickets, admitted in ((decisions.start, True), (decisions.refuse, False)):
-            for ticket in tickets:
-                if not (verdict := self._verdicts.pop(ticket)).cancelled():
-                    verdict.set_result(admitted)
-        for account in decisions.stop:
-            self._hosts[account].stop()
-        self._plan_tick()
-
-    def _plan_tick(self) -> None:
+    def _wake_in(self, delay_s: float) -> None:
         loop = asyncio.get_running_loop()
-        due = loop.time() + (_BUSY_TICK_S if self.admission.running or self._verdicts else _IDLE_TICK_S)
-        if self._timer and self._timer_loop is loop and self._timer.when() <= due:
+        if self._timer and self._timer_loop is loop and self._timer.when() <= loop.time() + delay_s:
             return
         if self._timer:
             self._timer.cancel()
-        self._timer, self._timer_loop = loop.call_at(due, self._tick), loop
+        self._timer, self._timer_loop = loop.call_later(delay_s, self._tick), loop
 
     def _tick(self) -> None:
-        self._timer, now = None, time.monotonic()
+        self._timer = None
+        self._decide()
+        self.recorder.load([host.size | host.cpu for host in self._hosts.values() if host.meter])
         for host in self._hosts.values():
-            if host.gauge and (host.account.calls or now - host.gauge.read_at > _IDLE_TICK_S / 2):
-                host.gauge.read()
-                self._charge(host)
-            if host.costs.unsaved and not host.account.calls:
-                host.costs.save()
-        self.recorder.load(host.gauge for host in self._hosts.values() if host.gauge)
-        self._advance()
+            if not (host.process and host.calls):
+                continue
+            kills, is_over = host.process.memory_kills, host.size[MEMORY] > (self.enforced_mb or float("inf"))
+            for call in host.calls:
+                call.kills_before = kills if call.kills_before is None else call.kills_before
+                call.was_ended |= is_over
+            if is_over:
+                host.process.kill()
 
 
-def _now() -> int:
-    return thousandths(time.monotonic())
+def _was_killed(call: QueuedCall) -> bool:
+    """Whether its server was killed for memory, or a child process of it, which the server outlives."""
+    if not (call.process and call.span):
+        return False
+    has_new_kills = call.kills_before is not None and call.process.memory_kills > call.kills_before
+    # Without a cgroup of its own, the count is of other servers too. The system kills only large processes.
+    return (
+        call.was_ended or call.process.killed_for_memory or (has_new_kills and call.span.growth[MEMORY] > 50)
+    )
+
+
+def _end_measurement(call: QueuedCall, outcome: str) -> EndedCall:
+    ended: dict[str, object] = {"id": call.request["id"], "outcome": outcome}
+    if call.sent_at is not None:
+        ended["duration_s"] = duration_s = time.monotonic() - call.sent_at
+        if call.meter and call.span:
+            span = call.meter.end(call.span)
+            ended["cpu"] = span.cpu_s / max(duration_s, CPU_WINDOW_S)
+            ended |= {SIZES[name]: peak for name, peak in span.peak.items()}
+    return cast(EndedCall, ended)

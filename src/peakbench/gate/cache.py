@@ -15,12 +15,13 @@ def place_for(topic: str, key: object) -> Path:
     return cache_folder("gate") / f"{topic}-{fingerprint(key)}.json"
 
 
-def recall(path: Path) -> dict[str, Any]:
+def recall(path: Path, version: int = FORMAT) -> dict[str, Any]:
+    """What a file holds, or nothing if it is missing, damaged or of another format."""
     try:
         data = json.loads(path.read_bytes())
     except (OSError, ValueError):
         return {}
-    return data if isinstance(data, dict) and data.get("format") == FORMAT else {}
+    return data if isinstance(data, dict) and data.get("format") == version else {}
 
 
 def remember(path: Path, data: dict[str, Any]) -> None:

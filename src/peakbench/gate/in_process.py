@@ -4,26 +4,35 @@ import asyncio
 import os
 from collections.abc import AsyncIterator, Iterable, Mapping
 from contextlib import asynccontextmanager
-from dataclasses import replace
+from typing import Self
 
-from peakbench.admission.costs import Costs, lock_named
-from peakbench.admission.policy import Demand
+from peakbench.admission.state import MEMORY, SIZES
 from peakbench.core.documents import validate
 from peakbench.core.errors import InputError, suggestion
 from peakbench.core.units import MEASURED_RESOURCES
 from peakbench.gate.admission_queue import MAX_QUEUE, MAX_WAIT_S, AdmissionQueue
-from peakbench.system.gauge import Gauge
+from peakbench.gate.costs import Costs, lock_named
 from peakbench.system.machine import own_machine
+from peakbench.system.meter import TreeMeter
 from peakbench.traces import Outcome
 from peakbench.workflow.capacity import Capacity
 from peakbench.workflow.model import Amounts
 
 
 class Gate:
-    """Holds calls back until they fit a capacity such as "cpu=2,memory_mb=4000,search_api=5/10s".
+    """Holds calls back until they fit a capacity. Use it from one event loop at a time.
 
-    The default is this machine's cores and most of its free memory. The memory budget covers this whole
-    process and its children, as measured. Use a gate from one event loop at a time.
+    The memory budget covers this whole process and its children, as measured. A gate is a context manager,
+    for `with` or `async with`, that closes it.
+
+    Args:
+        capacity: Limits such as "cpu=2,memory_mb=4000,search_api=5/10s". The default is this machine's cores
+            and most of its free memory.
+        max_queue: The most calls that may wait.
+        max_wait_s: The longest that one may wait.
+
+    Raises:
+        InputError: The capacity cannot be read.
     """
 
     def __init__(
@@ -34,44 +43,79 @@ class Gate:
         max_wait_s: float = MAX_WAIT_S,
     ) -> None:
         given = None if capacity is None else Capacity.parse(capacity)
-        gauge = Gauge(os.getpid(), gpu=given is not None and "gpu_mb" in given.limits)
-        self.capacity = own_machine().capacity(gauge.size["memory_mb"]) if given is None else given
-        self._turnstile = AdmissionQueue(self.capacity, max_queue=max_queue, max_wait_s=max_wait_s)
-        self._host = self._turnstile.add(Costs("this process", self.capacity))
-        self._turnstile.arrived(self._host, gauge)
+        meter = TreeMeter(os.getpid(), gpu=given is not None and "gpu_mb" in given.limits)
+        self.capacity = own_machine().capacity(meter.size[MEMORY]) if given is None else given
+        self._queue = AdmissionQueue(self.capacity, max_queue=max_queue, max_wait_s=max_wait_s)
+        self._host = self._queue.add(Costs("this process", self.capacity))
+        self._queue.arrived(self._host, meter)
+        self._size_after_calls = meter.size
 
     @asynccontextmanager
     async def admit(
-        self, tool: str, demand: Mapping[str, float] | None = None, *, exclusive: str | Iterable[str] = ()
+        self,
+        tool: str,
+        demand: Mapping[str, float] | None = None,
+        *,
+        exclusive: str | Iterable[str] = (),
+        arguments: object = None,
     ) -> AsyncIterator[None]:
         """Waits until the call fits, and holds its share for the block. It also decorates an async function.
 
-        Without `demand`, the tool's cost is learned from its calls. Calls that share a name in `exclusive`
-        never overlap. A call that cannot start raises PeakBenchError, with a message meant for the model.
+        Args:
+            tool: The name under which the call's cost is learned.
+            demand: What the call takes, such as `{"cpu": 1, "memory_mb": 900}`. Without it, that is learned.
+            exclusive: Calls that share one of these names never overlap.
+            arguments: The call's arguments. Learned memory follows their size and that of their files.
+
+        Raises:
+            PeakBenchError: The call cannot start. The message is meant for the model.
+            InputError: The demand is not valid.
         """
-        costs = self._host.costs
-        stated = None if demand is None else self._checked(demand)
-        locks = frozenset(map(lock_named, [exclusive] if isinstance(exclusive, str) else exclusive))
-
-        def estimate() -> Demand:
-            learned = costs.demand(tool)
-            if stated is None:
-                return replace(learned, locks=learned.locks | locks)
-            return replace(costs.stated_demand(stated), locks=locks, brief=learned.brief)
-
-        kind = (None if stated is None else frozenset(stated.items()), locks)
-        turn = self._turnstile.ask(self._host, tool, estimate, kind)
-        await self._turnstile.enter(turn)
+        stated = {} if demand is None else dict.fromkeys(("cpu", *SIZES), 0.0) | self._checked(demand)
+        locks = {lock_named(name) for name in ([exclusive] if isinstance(exclusive, str) else exclusive)}
+        self._count_own_growth()
+        call = self._queue.ask(self._host, tool, arguments=arguments)
+        call.request |= {"demand": stated, "locks": locks}
+        await self._queue.enter(call)
         outcome: Outcome = "error"
         try:
-            self._turnstile.send(turn)
+            self._queue.send(call)
             yield
             outcome = "ok"
         except asyncio.CancelledError:
             outcome = "cancelled"
             raise
         finally:
-            self._turnstile.leave(turn, outcome)
+            self._queue.leave(call, outcome)
+            self._size_after_calls = self._host.size
+
+    def close(self) -> None:
+        """Stops measuring. Calls that wait, and any later ones, are refused; those that run go on."""
+        self._queue.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    async def __aenter__(self) -> Self:
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        self.close()
+
+    def _count_own_growth(self) -> None:
+        """What the program takes between calls is its own, and not memory that a later call could reuse."""
+        if not self._host.calls:
+            self._host.measure(max_age_s=0.05)
+            for name, amount in self._host.size.items():
+                resident, grown = (
+                    self._host.costs.model.resident,
+                    amount - self._size_after_calls.get(name, 0),
+                )
+                resident[name] = min(resident.get(name, 0) + max(grown, 0), amount)
+            self._size_after_calls = self._host.size
 
     def _checked(self, demand: Mapping[str, float]) -> dict[str, float]:
         amounts: dict[str, float] = validate(Amounts, dict(demand), "demand")

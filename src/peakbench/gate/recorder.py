@@ -1,8 +1,9 @@
-"""Telling what the gate does: to its trace if it has one, and to its log."""
+"""Records what the gate does, in its log and in its trace if it has one."""
 
+import logging
 import time
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Mapping
 from contextlib import ExitStack, suppress
 from dataclasses import replace
 from datetime import datetime
@@ -10,11 +11,11 @@ from os import getpid
 from pathlib import Path
 from typing import Any
 
-from peakbench.admission.policy import PendingCall
-from peakbench.gate.cache import log
-from peakbench.system.gauge import Gauge
+from peakbench.admission.accounts import CallAccount
 from peakbench.traces import SUFFIX, Call, Entry, Load, Overflow, ServerEvent, TraceWriter
 from peakbench.workflow.capacity import Capacity
+
+log = logging.getLogger(__name__)
 
 _LOAD_EVERY_S = 0.04
 _UNCHANGED_MB = 1
@@ -32,56 +33,52 @@ class Recorder:
         if folder:
             path = folder / f"gate-{datetime.now():%Y%m%d-%H%M%S}-{getpid()}{SUFFIX}"
             self._writer = self._files.enter_context(TraceWriter(path, "gate", capacity, {"watch": watch}))
-        self._calls: dict[PendingCall, Call] = {}
+        self._calls: dict[str, Call] = {}
         self._outcomes: Counter[str] = Counter()
         self._overflows: Counter[str] = Counter()
-        self._cpu_s: dict[Gauge, float] = {}
         self._load = Load(0, {})
 
     def now(self) -> float:
         return self._writer.now() if self._writer else time.monotonic()
 
-    def queued(self, ticket: PendingCall, tool: str, client: str, arguments: Any) -> None:
+    def queued(self, call_id: str, server: str, tool: str, client: str, arguments: Any) -> None:
         shown = arguments if self._content else None
-        call = Call(str(ticket.number), ticket.account.name, tool, self.now(), client=client, arguments=shown)
-        self._calls[ticket] = call
+        self._calls[call_id] = Call(call_id, server, tool, self.now(), client=client, arguments=shown)
 
-    def note(self, ticket: PendingCall, **known: Any) -> None:
-        if self._writer and ticket in self._calls:
-            self._calls[ticket] = replace(self._calls[ticket], **known)
-            self._write(self._calls[ticket])
+    def note(self, call_id: str, **known: Any) -> None:
+        """Writes a call's line again, with more that is known of it."""
+        if self._writer and call_id in self._calls:
+            self._calls[call_id] = replace(self._calls[call_id], **known)
+            self._write(self._calls[call_id])
 
-    def started(self, ticket: PendingCall) -> None:
-        if not (call := self._calls.get(ticket)):
+    def started(self, call_id: str, account: CallAccount) -> None:
+        if not (call := self._calls.get(call_id)):
             return
-        expected = {name: amount / 1000 for name, amount in ticket.demand.load.items() if amount > 1}
-        self.note(ticket, start_s=self.now(), expected=expected, waited_for=ticket.waited_for)
-        for name in ticket.overflows.keys() & self._capacity.limits.keys():
-            needed, limit = ticket.overflows[name] / 1000, self._capacity.limits[name]
+        amounts = account.claim.keys() - account.request.get("locks", ())
+        expected = {name: round(account.claim[name], 3) for name in amounts if account.claim[name] > 0.001}
+        self.note(call_id, start_s=self.now(), expected=expected, waited_for=account.waited_for)
+        for name in account.overflows.keys() & self._capacity.limits.keys():
+            needed, limit = round(account.overflows[name], 3), self._capacity.limits[name]
             self._overflows[name] += 1
             self._write(Overflow(self.now(), call.id, name, needed, limit))
             done = "would have waited" if self._watch else "has it to itself"
             log.info("%s/%s takes %s to %g of %g, and %s", call.server, call.tool, name, needed, limit, done)
 
-    def ended(self, ticket: PendingCall, outcome: str, detail: str = "", result: Any = None) -> None:
-        if ticket in self._calls:
-            known = {"outcome": outcome, "detail": detail, "result": result if self._content else None}
-            self.note(ticket, end_s=self.now(), waited_for=ticket.waited_for, **known)
+    def ended(self, call_id: str, outcome: str, detail: str = "", result: Any = None) -> None:
+        if call_id in self._calls:
+            shown = result if self._content else None
+            self.note(call_id, end_s=self.now(), outcome=outcome, detail=detail, result=shown)
             self._outcomes[outcome] += 1
-            del self._calls[ticket]
+            del self._calls[call_id]
 
     def server(self, name: str, event: Any, detail: str = "") -> None:
         self._write(ServerEvent(self.now(), name, event, detail))
 
-    def load(self, gauges: Iterable[Gauge]) -> None:
-        """An idle gate whose servers keep their size writes nothing."""
-        if not self._writer or (span_s := self.now() - self._load.at_s) < _LOAD_EVERY_S:
+    def load(self, readings: list[Mapping[str, float]]) -> None:
+        """Writes the sum of the servers' readings, unless the gate is idle and they have not changed."""
+        if not self._writer or self.now() - self._load.at_s < _LOAD_EVERY_S:
             return
-        used: dict[str, float] = {}
-        before, self._cpu_s = self._cpu_s, {gauge: gauge.cpu_s for gauge in gauges}
-        for gauge, cpu_s in self._cpu_s.items():
-            for name, amount in (gauge.size | {"cpu": (cpu_s - before.get(gauge, cpu_s)) / span_s}).items():
-                used[name] = round(used.get(name, 0) + amount, 2)
+        used = {name: round(sum(one.get(name, 0) for one in readings), 2) for one in readings for name in one}
         change_mb = abs(used.get("memory_mb", 0) - self._load.used.get("memory_mb", 0))
         if self._calls or change_mb >= _UNCHANGED_MB or self._load.used.get("cpu", 0) >= 0.05:
             self._load = Load(self.now(), used)

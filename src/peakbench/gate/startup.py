@@ -10,12 +10,12 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from peakbench.admission.costs import Costs
 from peakbench.core.documents import read_text
 from peakbench.core.errors import InputError, suggestion
 from peakbench.gate.admission_queue import MAX_QUEUE, MAX_WAIT_S, AdmissionQueue
 from peakbench.gate.cache import log, place_for
 from peakbench.gate.callbacks import Callbacks
+from peakbench.gate.costs import Costs
 from peakbench.gate.http_access import Access
 from peakbench.gate.recorder import Recorder
 from peakbench.gate.relay import McpRelay

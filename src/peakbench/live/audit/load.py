@@ -1,11 +1,11 @@
 """What the calls did to the machine: memory and quotas overflow, and CPU only slows."""
 
+from peakbench.admission.state import SIZES
 from peakbench.live.audit.evidence import AuditInput
 from peakbench.live.trial import Finding
 from peakbench.traces.load import describe_trace_overload, overloads_of
 from peakbench.workflow.wording import counted, limits
 
-_MEMORIES = ("memory_mb", "gpu_mb")
 _SHORTEST_SOLUTION_S = 0.1
 
 
@@ -15,7 +15,7 @@ def overloads(evidence: AuditInput) -> list[Finding] | None:
     unenforced = trace.capacity.to_data().items() - enforced.to_data().items()
     quotas = sorted(trace.capacity.windows_s.keys() & dict(unenforced))
     findings = []
-    for resource in (*(name for name in _MEMORIES if name in trace.measured_resources), *quotas):
+    for resource in (*(name for name in SIZES if name in trace.measured_resources), *quotas):
         if worst := max(overloads_of(trace, resource), key=lambda overload: overload.peak, default=None):
             detail = describe_trace_overload(trace, worst)
             last_call = worst.peak_steps[-1] if worst.window_s else None

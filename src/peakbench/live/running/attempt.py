@@ -4,7 +4,7 @@ import logging
 from datetime import UTC, datetime
 from pathlib import Path
 
-from peakbench.admission.server_usage import MEMORY
+from peakbench.admission.state import MEMORY
 from peakbench.catalogue.servers import catalogue_specs
 from peakbench.core.errors import InputError
 from peakbench.core.scratch import scratch_folder

@@ -4,7 +4,7 @@ import math
 from collections.abc import Mapping
 from dataclasses import replace
 
-from peakbench.admission.server_usage import KEPT, MEMORY
+from peakbench.admission.state import MEMORY, SIZES
 from peakbench.core.units import rounded
 from peakbench.live.task import Task
 from peakbench.system.machine import own_machine
@@ -30,7 +30,7 @@ def profiles_of(task: Task, given: Mapping[str, ServerProfile]) -> dict[str, Ser
                 duration_s = max(known.duration_s or 0, step.duration_s)
                 tools[step.tool] = ToolProfile(duration_s=duration_s, demand=most)
         stated = task.servers[server].resident if server in task.servers else {}
-        unmeasured = {name: amount for name, amount in stated.items() if name not in KEPT}
+        unmeasured = {name: amount for name, amount in stated.items() if name not in SIZES}
         base = given.get(server, ServerProfile(resident=unmeasured))
         profiles[server] = base.model_copy(update={"tools": tools | base.tools})
     return profiles
@@ -61,4 +61,4 @@ def _above(headroom: Capacity, idle: Mapping[str, float]) -> Capacity:
 
 
 def _kept(demand: Mapping[str, float]) -> dict[str, float]:
-    return {name: amount for name, amount in demand.items() if name in KEPT}
+    return {name: amount for name, amount in demand.items() if name in SIZES}

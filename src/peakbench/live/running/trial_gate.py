@@ -1,4 +1,4 @@
-"""A trial's own gate: its servers are up and measured before the harness starts, and it learns nothing."""
+"""A trial's own gate. Its servers are measured before the harness starts, and it stores nothing it learns."""
 
 import asyncio
 from collections.abc import AsyncIterator, Mapping
@@ -7,11 +7,10 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from peakbench.admission.costs import Costs
-from peakbench.admission.policy import PendingCall
-from peakbench.admission.server_usage import KEPT, MEMORY
+from peakbench.admission.state import MEMORY, SIZES
 from peakbench.gate.admission_queue import AdmissionQueue
 from peakbench.gate.callbacks import Callbacks
+from peakbench.gate.costs import Costs
 from peakbench.gate.http_access import Access
 from peakbench.gate.http_server import HttpFront
 from peakbench.gate.listings import TOOLS
@@ -34,7 +33,7 @@ _HELLO = {
     "capabilities": {},
     "clientInfo": {"name": "peakbench", "version": "1"},
 }
-_FAILURE_KEPT = 500
+_FAILURE_SIZES = 500
 
 
 class CallLog(Recorder):
@@ -45,20 +44,20 @@ class CallLog(Recorder):
         self._workspace = workspace
         self.finished: list[tuple[Call, CallResult]] = []
 
-    def ended(self, ticket: PendingCall, outcome: str, detail: str = "", result: Any = None) -> None:
-        if (call := self._calls.get(ticket)) and outcome in ("ok", "error"):
+    def ended(self, call_id: str, outcome: str, detail: str = "", result: Any = None) -> None:
+        if (call := self._calls.get(call_id)) and outcome in ("ok", "error"):
             said = _as_result(part(result), outcome == "error")
             self.finished.append((call, said))
             if failure := failure_in(said, part(call.arguments), self._workspace):
-                outcome, detail = "error", failure[:_FAILURE_KEPT]
-        super().ended(ticket, outcome, detail)
+                outcome, detail = "error", failure[:_FAILURE_SIZES]
+        super().ended(call_id, outcome, detail)
 
 
 class TrialGate:
     def __init__(self, job: TrialJob, specs: Mapping[str, ServerSpec], workspace: Workspace) -> None:
         self._job, self._workspace = job, workspace
         self._profiles = profiles_of(job.task, job.conditions.profiles)
-        self._turnstile = AdmissionQueue(job.conditions.headroom.over(job.task.capacity), watch=True)
+        self._queue = AdmissionQueue(job.conditions.headroom.over(job.task.capacity), watch=True)
         self._callbacks = Callbacks()
         self._upstreams = [self._upstream(with_locks(spec, job.task)) for spec in specs.values()]
         self.capacity = Capacity()
@@ -69,7 +68,7 @@ class TrialGate:
     async def open(self, traces: Path, describe_costs: bool) -> AsyncIterator[tuple[HttpFront, CallLog]]:
         """Raises ServerError if a server does not start."""
         directory = Directory(self._upstreams, describe_costs)
-        relay = McpRelay(self._turnstile, directory, self._callbacks)
+        relay = McpRelay(self._queue, directory, self._callbacks)
         try:
             await asyncio.gather(*map(self._start, self._upstreams), return_exceptions=True)
             if failure := next((one.failure for one in self._upstreams if one.failure), None):
@@ -77,7 +76,7 @@ class TrialGate:
             yield HttpFront(relay, Access("127.0.0.1", 0)), self._set_budget(traces)
         finally:
             await relay.close()
-            self._turnstile.close()
+            self._queue.close()
 
     def harmless_to_repeat(self) -> set[tuple[str, str]]:
         """The tools whose servers say that they change nothing, or nothing more the second time."""
@@ -89,13 +88,12 @@ class TrialGate:
         }
 
     def _upstream(self, spec: ServerSpec) -> UpstreamServer:
-        costs = self._costs(spec, self._job.conditions.headroom)
-        return UpstreamServer(
-            spec, costs, self._workspace, self._turnstile, self._callbacks.hear, remembered=False
+        costs = Costs(
+            spec.name, self._queue.capacity, self._profiles[spec.name], spec.exclusive, remote=spec.remote
         )
-
-    def _costs(self, spec: ServerSpec, headroom: Capacity) -> Costs:
-        return Costs(spec.name, headroom, self._profiles[spec.name], spec.exclusive, remote=spec.remote)
+        return UpstreamServer(
+            spec, costs, self._workspace, self._queue, self._callbacks.hear, remembered=False
+        )
 
     async def _start(self, upstream: UpstreamServer) -> None:
         upstream.hello = dict(_HELLO)
@@ -103,24 +101,19 @@ class TrialGate:
 
     def _set_budget(self, traces: Path) -> CallLog:
         job, hosts = self._job, [one.host for one in self._upstreams]
-        measured = [host.gauge.size for host in hosts if host.gauge]
-        assumed = [
-            {name: amount / 1000 for name, amount in host.account.resident.items()}
-            for host in hosts
-            if not host.gauge
-        ]
-        idle = {name: sum(size.get(name, 0) for size in (*measured, *assumed)) for name in KEPT}
+        measured = [host.meter.size for host in hosts if host.meter]
+        assumed = [host.costs.model.resident for host in hosts if not host.meter]
+        idle = {name: sum(size.get(name, 0) for size in (*measured, *assumed)) for name in SIZES}
         self.idle_mb = round(sum(size[MEMORY] for size in measured), 1) if measured else None
         self.all_measured = not assumed
         self.capacity = capacity_for(job.task, job.conditions.headroom, self._profiles, idle)
         limits = self.capacity.limits
-        room = {name: max(int(limits[name] - idle[name]), 1) for name in KEPT if name in limits}
-        headroom = replace(self.capacity, limits={**limits, **room})
-        for one in self._upstreams:
+        room = {name: max(int(limits[name] - idle[name]), 1) for name in SIZES if name in limits}
+        for host in hosts:
             # A call's cost is on top of its server's, so it is the headroom that a model must fit it into.
-            one.host.costs = self._costs(one.spec, headroom)
+            host.costs.capacity = replace(self.capacity, limits={**limits, **room})
         log = CallLog(self.capacity, traces, not job.slot.admission, self._workspace.folder)
-        self._turnstile.set_budget(self.capacity, log, watch=not job.slot.admission)
+        self._queue.set_budget(self.capacity, log, watch=not job.slot.admission)
         return log
 
 

@@ -1,0 +1,70 @@
+"""What the policy is shown and what it answers. Both are plain JSON data, and a meter can read all of it."""
+
+from collections.abc import Collection, Mapping
+from typing import Required, TypedDict
+
+MEMORY = "memory_mb"
+SIZES = {MEMORY: "peak_mb", "gpu_mb": "peak_gpu_mb"}
+"""The resources that a process keeps after a call, each with the key of its peak in an ended call."""
+
+
+class ReadyCall(TypedDict, total=False):
+    """A call that waits to start. The policy reads it once, when it first appears."""
+
+    id: Required[str]
+    server: str | None
+    tool: str
+    input_mb: float
+    client: str
+    """Clients take turns."""
+    process: str
+    """The process that must serve it, which calls may share. Without one, it has a process to itself."""
+    demand: Mapping[str, float]
+    """Amounts that are stated, and so neither predicted nor handed back."""
+    quota: Mapping[str, float]
+    locks: Collection[str]
+
+
+class Reading(TypedDict, total=False):
+    """A running call's whole process, or an idle process. What has not been measured is absent."""
+
+    id: Required[str]
+    server: str
+    memory_mb: float
+    gpu_mb: float
+    cpu: float
+    stoppable: bool
+    """True if absent."""
+    stopping: bool
+
+
+class EndedCall(TypedDict, total=False):
+    """The peaks and the CPU are those of its whole process while it ran."""
+
+    id: Required[str]
+    outcome: Required[str]
+    """ok, killed (for memory), or any other word for a call that may not have done all its work."""
+    duration_s: float
+    peak_mb: float
+    peak_gpu_mb: float
+    cpu: float
+
+
+class State(TypedDict):
+    """In `capacity`, a quota is text such as "5/10s". `used` is read only for the quotas."""
+
+    now_s: float
+    capacity: Mapping[str, float | str]
+    used: Mapping[str, float]
+    ready: Collection[ReadyCall]
+    running: Collection[Reading]
+    idle: Collection[Reading]
+    ended: Collection[EndedCall]
+
+
+class Decision(TypedDict, total=False):
+    """The calls to start, the idle processes to stop, and when to ask again if nothing else happens."""
+
+    start: Required[list[str]]
+    stop: Required[list[str]]
+    wake_in_s: float

@@ -1,0 +1,57 @@
+"""Measures what a call is given: its arguments, and the files that they name."""
+
+import itertools
+import os
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
+from urllib.parse import unquote
+
+from peakbench.system.process_tree import MB
+
+_MAX_NAMES = _MAX_FOLDER_ENTRIES = 200
+_MAX_SEARCHED = 2000
+_NAME_IN_TEXT = re.compile(r"""'([^'\n]+\.\w+)'|"([^"\n]+\.\w+)"|(?<![^\s=(])([\w~./-]+\.\w+)""")
+
+
+def input_mb(arguments: object, folder: Path) -> float:
+    """The size of the arguments and their files, which may be named within a text such as a query.
+
+    Relative names start at `folder`. A folder counts for the files directly in it. No file is opened.
+    """
+    texts = list(_texts(arguments))
+    names = itertools.chain.from_iterable(_names(text) for text in texts if len(text) < _MAX_SEARCHED)
+    files = sum(_bytes(folder, name) for name in set(itertools.islice(names, _MAX_NAMES)))
+    return (sum(map(len, texts)) + files) / MB
+
+
+def _texts(arguments: object) -> Iterator[str]:
+    """Each value within the arguments. One that is not text stands as eight characters."""
+    values = [arguments]
+    for value in values:
+        if isinstance(value, dict | list | tuple):
+            values += value.values() if isinstance(value, dict) else value
+        else:
+            yield (
+                str(value)
+                if isinstance(value, str | Path)
+                else " " * (len(value) if isinstance(value, bytes) else 8)
+            )
+
+
+def _names(text: str) -> Iterator[str]:
+    if text.strip():
+        yield unquote(text.removeprefix("file://")) if text.startswith("file://") else text
+        yield from ("".join(groups) for groups in _NAME_IN_TEXT.findall(text))
+
+
+def _bytes(folder: Path, name: str) -> int:
+    with suppress(OSError, ValueError, RuntimeError):
+        if not (path := folder / Path(name).expanduser()).is_dir():
+            return path.stat().st_size
+        with os.scandir(path) as entries:
+            return sum(
+                one.stat().st_size for one in itertools.islice(entries, _MAX_FOLDER_ENTRIES) if one.is_file()
+            )
+    return 0

@@ -1,6 +1,5 @@
 """The machine's capacity, and the trace."""
 
-
 import pytest
 
 from peakbench.core.errors import InputError

@@ -8,7 +8,7 @@ from openai.types import CompletionUsage, ReasoningEffort
 from openai.types.chat.completion_create_params import CompletionCreateParamsBase
 from openai.types.responses import ResponseUsage
 
-from peakbench.gate.rpc import VERSIONS
+from peakbench.mcp.rpc import VERSIONS
 from peakbench.models.endpoint import ModelEndpoint
 from peakbench.models.spec import ModelSpec, Usage
 from peakbench.models.usage import usage_in

@@ -20,8 +20,8 @@ from peakbench.workflow.model import Workflow
 from tests.strategies import cases
 
 SENTENCE = re.compile(
-    r"From (?P<start>\S+) s to (?P<end>\S+) s, .+ was over .+? of (?P<limit>\S+) .+, by up to (?P<excess>\S+) "
-    r"\S+: at (?P<at>\S+) s, (?P<who>.+) (together|alone) (took|had used) (?P<peak>\S+) "
+    r"From (?P<start>\S+) s to (?P<end>\S+) s, .+ was over .+? of (?P<limit>\S+) .+, by up to "
+    r"(?P<excess>\S+) \S+: at (?P<at>\S+) s, (?P<who>.+) (together|alone) (took|had used) (?P<peak>\S+) "
 )
 DELAYS = st.lists(st.integers(0, 3), min_size=6, max_size=6)
 

@@ -81,7 +81,8 @@ class Policy:
         for process, reading in busy.items():
             process.measure(reading, self._now_s, elapsed_s)
         for ended in state["ended"]:
-            if process := self._process_of.pop(ended["id"], None):  # type: ignore[assignment]
+            if ended["id"] in self._process_of:
+                process = self._process_of.pop(ended["id"])
                 others = self._total(MEMORY, measured=True) - process.size.get(MEMORY, 0)
                 process.end(self.running.pop(ended["id"]), ended, self._limits.get(MEMORY, 0) - others)
         self._processes = {process.id: process for process in busy}

@@ -52,7 +52,7 @@ async def run_in_order(workspace: RestorableWorkspace) -> BaselineRun:
 
 
 class Trial(NamedTuple):
-    """An order to run. Its adjacent steps `together` run at once, and with `apart` each on its own process."""
+    """An order to run. Its adjacent steps `together` run at once; with `apart`, each on its own process."""
 
     order: Order
     together: Sequence[str] = ()
@@ -163,7 +163,7 @@ class OrderTrials:
     async def _attempt(
         self, trial: Trial, positions: range, results: dict[str, CallResult]
     ) -> tuple[TrialDifference | None, State | None]:
-        """Returns the first failure or changed result; or else the final state, unless it is sure to match."""
+        """Returns the first failure or changed result; or else the final state, unless it must match."""
         order, last_moved = trial.order, self._moved(trial)[-1]
         await self.workspace.restore(self.baseline.states[positions.start])
         for at in positions:

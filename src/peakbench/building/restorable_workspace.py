@@ -79,7 +79,7 @@ class RestorableWorkspace(Workspace):
         return [task.result() for task in starts]
 
     async def start_stateless(self) -> None:
-        """Starts the stateless servers. The first snapshot must hold any file that they make as they start."""
+        """Starts the stateless servers. The first snapshot must hold any file that their start makes."""
         names = [name for name, spec in self.draft.specs.items() if not spec.stateful]
         self._running |= {(server.spec.name, 0): server for server in await self.start_many(names)}
 

@@ -35,6 +35,9 @@ def command(
         ),
     ] = None,
     watch: Annotated[bool, typer.Option("--watch", help="Hold nothing back; report what overflows.")] = False,
+    enforce: Annotated[
+        bool, typer.Option("--enforce", help="End a call whose server outgrows the whole memory budget.")
+    ] = False,
     describe_costs: Annotated[
         bool, typer.Option("--describe-costs", help="Add each tool's cost to its description.")
     ] = False,
@@ -54,15 +57,18 @@ def command(
     import asyncio
     import logging
 
-    from peakbench.gate.cache import log
     from peakbench.gate.http_access import TOKEN_VARIABLE, Access
     from peakbench.gate.startup import GateOptions, run_gate
 
     if trace_content and not trace:
         raise InputError("--trace-content needs --trace DIR")
+    if watch and enforce:
+        raise InputError("--watch ends no call, so it cannot be used with --enforce")
     access = None if http is None else Access.parse(http, os.environ.get(TOKEN_VARIABLE, ""))
     logging.basicConfig(format="gate: %(message)s")
-    log.setLevel(logging.INFO)
+    logging.getLogger("peakbench.gate").setLevel(
+        min(logging.INFO, logging.getLogger("peakbench").getEffectiveLevel())
+    )
     shown = (watch, describe_costs, trace, trace_content)
-    options = GateOptions(config, profiles, read_capacity(capacity), access, *shown, max_queue, max_wait)
-    asyncio.run(run_gate(options))
+    limits = (max_queue, max_wait, enforce)
+    asyncio.run(run_gate(GateOptions(config, profiles, read_capacity(capacity), access, *shown, *limits)))

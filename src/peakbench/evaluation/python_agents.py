@@ -30,7 +30,7 @@ _imported_files: dict[str, tuple[Path, str]] = {}
 
 
 class PythonAgent:
-    """An import path (`module`, `file.py`, or either with `:name`), or a module, class, object or function."""
+    """An import path (`module` or `file.py`, perhaps with `:name`), a module, class, object or function."""
 
     def __init__(self, given: Any) -> None:
         self.reads: Reads = {}

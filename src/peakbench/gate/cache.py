@@ -8,7 +8,7 @@ from typing import Any
 from peakbench.core.storage import cache_folder, fingerprint, write_json
 
 FORMAT = 1
-log = logging.getLogger("peakbench.gate")
+log = logging.getLogger(__name__)
 
 
 def place_for(topic: str, key: object) -> Path:

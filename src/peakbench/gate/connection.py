@@ -10,8 +10,18 @@ from peakbench.gate.session import ClientRequest
 from peakbench.mcp import stateless
 from peakbench.mcp.listings import KINDS
 from peakbench.mcp.raw_client import Answer, RawClient, first_of
-from peakbench.mcp.rpc import PROGRESS, ROOTS, ROOTS_CHANGED, SUBSCRIBE, UNSUBSCRIBE, Message, key_in, notification, part, with_meta
-from peakbench.system.process import ServerError
+from peakbench.mcp.rpc import (
+    PROGRESS,
+    ROOTS,
+    ROOTS_CHANGED,
+    SUBSCRIBE,
+    UNSUBSCRIBE,
+    Message,
+    key_in,
+    notification,
+    part,
+    with_meta,
+)
 from peakbench.system.server_spec import ServerSpec
 from peakbench.workspace.workspace import Workspace
 
@@ -37,7 +47,9 @@ class UpstreamConnection(RawClient):
         self._acknowledgements: dict[Any, Answer] = {}
 
     async def prepare(self) -> None:
-        changing = [kind for kind in KINDS if part(self.greeting, "capabilities", kind.capability).get("listChanged")]
+        changing = [
+            kind for kind in KINDS if part(self.greeting, "capabilities", kind.capability).get("listChanged")
+        ]
         if self.stateless and changing:
             self._listen({kind.listen_flag: True for kind in changing})
         await self.on_greeting()
@@ -66,7 +78,7 @@ class UpstreamConnection(RawClient):
             self.begin(notification("logging/setLevel", {"level": level}))
 
     async def wait_for_roots(self) -> None:
-        """Wait until the server has asked for its roots, has been answered, and has had time to apply them."""
+        """Wait until the server has asked for its roots, has got them, and has had time to apply them."""
         with suppress(TimeoutError):
             await asyncio.wait_for(self.roots_asked.wait(), _ROOTS_ASKED_WITHIN_S)
             await asyncio.wait_for(self._roots_answered.wait(), _ROOTS_ANSWERED_WITHIN_S)

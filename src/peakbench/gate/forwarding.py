@@ -18,7 +18,9 @@ _QUIET_S = 1.0
 _MAX_HOLD_AFTER_CANCEL_S = 60.0
 
 
-async def forward(server: UpstreamServer, request: ClientRequest, params: Message, tool: str = NO_TOOL) -> Message:
+async def forward(
+    server: UpstreamServer, request: ClientRequest, params: Message, tool: str = NO_TOOL
+) -> Message:
     """Send a request with these parameters when it is admitted, and return the answer.
 
     What goes wrong with a tool call is told as the tool's own error, since only that reaches the model.
@@ -39,7 +41,9 @@ async def forward(server: UpstreamServer, request: ClientRequest, params: Messag
     return answer
 
 
-async def _run(instance: ServerInstance, call: QueuedCall, request: ClientRequest, message: Message) -> Message | None:
+async def _run(
+    instance: ServerInstance, call: QueuedCall, request: ClientRequest, message: Message
+) -> Message | None:
     """Run an admitted request, and give back its share. Return None if it needs another instance."""
     queue, session = instance.server.queue, request.session
     outcome: Outcome = "cancelled"
@@ -78,7 +82,9 @@ async def _wait_for_work_to_end(instance: ServerInstance, late_answer: Answer) -
     cancelled_at = time.monotonic()
     while not await first_of([late_answer], _QUIET_S / 10):
         worked_at = instance.host.meter.worked_at if instance.host.meter else 0
-        if time.monotonic() > min(max(cancelled_at, worked_at) + _QUIET_S, cancelled_at + _MAX_HOLD_AFTER_CANCEL_S):
+        if time.monotonic() > min(
+            max(cancelled_at, worked_at) + _QUIET_S, cancelled_at + _MAX_HOLD_AFTER_CANCEL_S
+        ):
             return
 
 

@@ -161,8 +161,8 @@ class HttpFront:
         with suppress(TimeoutError):
             await asyncio.wait_for(stream.changed.wait(), _KEEP_ALIVE_S)
         if not batch and stream.messages and "method" not in (answer := stream.messages[0]):
-            code = rpc.key_in(part(answer, "error"), "code") if session.stateless or not session.name else None
-            return _json(answer, _STATUS_OF_ERROR.get(code, 200))
+            status = _STATUS_OF_ERROR.get(rpc.key_in(part(answer, "error"), "code"), 200)
+            return _json(answer, status if session.stateless or not session.name else 200)
         return _events(stream.events())
 
     def _listen(self, client: _Client) -> Response:

@@ -100,11 +100,15 @@ class ServerInstance:
             now, worked_at = time.monotonic(), self.host.meter.worked_at if self.host.meter else 0
             if connection.serving:  # A call that nobody cancelled is never ended.
                 silent_since = now
-            elif now > min(max(silent_since, worked_at) + FROZEN_AFTER_S, silent_since + FROZEN_WHILE_BUSY_AFTER_S):
+            elif now > min(
+                max(silent_since, worked_at) + FROZEN_AFTER_S, silent_since + FROZEN_WHILE_BUSY_AFTER_S
+            ):
                 cause = f"answered nothing for {now - silent_since:.0f} s after its calls were cancelled"
                 stderr = connection.process.stderr if connection.process else ""
                 self.server.report(ServerError(self.server.name, f"{cause}, and is restarted", stderr=stderr))
-                self.notice = f"The server {self.server.name!r} {cause}. It was restarted, and lost its state."
+                self.notice = (
+                    f"The server {self.server.name!r} {cause}. It was restarted, and lost its state."
+                )
                 self.stop()
         for answer in signs_of_life[1:]:
             answer.cancel()
@@ -126,7 +130,9 @@ class ServerInstance:
         try:
             await connection.open(server.opening_hello)
         except Exception as cause:  # Whatever it is, the calls that wait for this start must hear of it.
-            error = cause if isinstance(cause, ServerError) else ServerError(server.name, f"failed: {cause!r}")
+            error = (
+                cause if isinstance(cause, ServerError) else ServerError(server.name, f"failed: {cause!r}")
+            )
             server.start_ended(error)
             started.set_result(error)
             return

@@ -59,7 +59,9 @@ class McpRelay:
     async def close(self) -> None:
         for task in self._tasks:
             task.cancel()
-        await asyncio.gather(*self._tasks, *(server.close() for server in self._servers), return_exceptions=True)
+        await asyncio.gather(
+            *self._tasks, *(server.close() for server in self._servers), return_exceptions=True
+        )
 
     def _notified(self, session: Session, message: Message) -> None:
         method, params = message["method"], part(message, "params")
@@ -131,7 +133,9 @@ class McpRelay:
                     connection.set_log_level(server.log_level)
             return {"result": {}}
         if method == stateless.DISCOVER and session.stateless:
-            return {"result": stateless.discovery_of(await self._directory.greeting(stateless.STATELESS_VERSION))}
+            return {
+                "result": stateless.discovery_of(await self._directory.greeting(stateless.STATELESS_VERSION))
+            }
         if self._directory.only and method != stateless.DISCOVER:
             return await forward(self._directory.only, request, params)
         raise RpcError(rpc.METHOD_NOT_FOUND, "Method not found")
@@ -149,7 +153,9 @@ class McpRelay:
         for group in groups:
             found: dict[UpstreamServer, Message] = {}
             for server in group:
-                if "error" not in (answer := await forward(server, request, request.params | {"uri": own_uri})):
+                if "error" not in (
+                    answer := await forward(server, request, request.params | {"uri": own_uri})
+                ):
                     found[server] = answer
             if len(found) > 1:
                 raise ambiguous_uri(uri, found)

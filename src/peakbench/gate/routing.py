@@ -131,7 +131,9 @@ class Directory:
     async def _wait_for(self, events: Iterable[asyncio.Event], limit_s: float) -> None:
         """Wait for the servers' events: among several, only until `limit_s` after the first request."""
         with suppress(TimeoutError):
-            async with asyncio.timeout(None if self.only else self._first_asked_at + limit_s - time.monotonic()):
+            async with asyncio.timeout(
+                None if self.only else self._first_asked_at + limit_s - time.monotonic()
+            ):
                 for event in events:
                     await event.wait()
 
@@ -162,7 +164,10 @@ class Directory:
             start = uri.partition("{")[0]
             return any(
                 start.startswith(_starts(other, TEMPLATES))
-                or any(theirs.startswith(start) for theirs in _starts(other, TEMPLATES) + _starts(other, RESOURCES))
+                or any(
+                    theirs.startswith(start)
+                    for theirs in _starts(other, TEMPLATES) + _starts(other, RESOURCES)
+                )
                 for other in self.servers
                 if other is not server
             )
@@ -187,7 +192,12 @@ class Directory:
 
 async def _list_of(server: UpstreamServer, kind: ListKind, request: ClientRequest) -> Message:
     """Return one server's answer to a list request, as this client should see it."""
-    if kind is RESOURCES and server.separates(request.session) and server.listing and server.listing.answers(kind):
+    if (
+        kind is RESOURCES
+        and server.separates(request.session)
+        and server.listing
+        and server.listing.answers(kind)
+    ):
         # Resources may be the files under a client's roots, so only its own instance can list them.
         answer = await fetch_pages(kind, partial(forward, server, request))
     else:

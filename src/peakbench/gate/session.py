@@ -115,10 +115,14 @@ class ClientRequest:
     async def ask(self, question: Message) -> Message:
         """Ask the client, and return its result. Raise RpcError if it gives none."""
         reply: asyncio.Future[Message] = asyncio.get_running_loop().create_future()
-        asked = Question({"jsonrpc": "2.0"} | question, lambda m: None if reply.done() else reply.set_result(m))
+        asked = Question(
+            {"jsonrpc": "2.0"} | question, lambda m: None if reply.done() else reply.set_result(m)
+        )
         self.session.put_question(asked, self.send)
         if error := part(await reply, "error"):
-            raise RpcError(INTERNAL_ERROR, f"The client refused {question.get('method')}: {error.get('message')}")
+            raise RpcError(
+                INTERNAL_ERROR, f"The client refused {question.get('method')}: {error.get('message')}"
+            )
         return part(reply.result(), "result")
 
     def send_waiting_notes(self, text: Callable[[], str]) -> None:

@@ -1,6 +1,7 @@
 """Putting the gate together from a config, and running it until its client or a signal ends it."""
 
 import asyncio
+import logging
 import os
 import re
 import resource
@@ -13,7 +14,7 @@ from pathlib import Path
 from peakbench.core.documents import read_text
 from peakbench.core.errors import InputError, suggestion
 from peakbench.gate.admission_queue import MAX_QUEUE, MAX_WAIT_S, AdmissionQueue
-from peakbench.gate.cache import log, place_for
+from peakbench.gate.cache import place_for
 from peakbench.gate.callbacks import Callbacks
 from peakbench.gate.costs import Costs
 from peakbench.gate.http_access import Access
@@ -29,6 +30,7 @@ from peakbench.workflow.capacity import Capacity
 from peakbench.workflow.profiles import ServerProfile, check_limits_apply, read_profiles
 from peakbench.workspace.workspace import Workspace
 
+log = logging.getLogger(__name__)
 _BEHIND = "PEAKBENCH_BEHIND_GATE"
 _OPEN_FILES = 8192
 
@@ -45,15 +47,19 @@ class GateOptions:
     trace_content: bool = False
     max_queue: int = MAX_QUEUE
     max_wait_s: float = MAX_WAIT_S
+    enforce: bool = False
 
 
 async def run_gate(options: GateOptions) -> None:
+    """Serve the config's servers as one, until the client leaves or a signal comes."""
     specs = _read_servers(options.config)
     profiles = _read_profiles(options.profiles, specs) if options.profiles else {}
     capacity = options.capacity or own_machine().capacity()
     check_limits_apply(capacity, profiles.values(), "--capacity")
     recorder = Recorder(capacity, options.trace, options.trace_content, options.watch)
-    turnstile = AdmissionQueue(capacity, recorder, options.watch, options.max_queue, options.max_wait_s)
+    queue = AdmissionQueue(
+        capacity, recorder, options.watch, options.max_queue, options.max_wait_s, options.enforce
+    )
     stop = asyncio.Event()
     for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
         asyncio.get_running_loop().add_signal_handler(number, stop.set)
@@ -64,8 +70,8 @@ async def run_gate(options: GateOptions) -> None:
         for name, spec in specs.items():
             learned = place_for("costs", spec.identity)
             costs = Costs(name, capacity, profiles.get(name), spec.exclusive, learned, spec.remote)
-            upstreams.append(UpstreamServer(spec, costs, workspace, turnstile, callbacks.hear))
-        relay = McpRelay(turnstile, Directory(upstreams, options.describe_costs), callbacks)
+            upstreams.append(UpstreamServer(spec, costs, workspace, queue, callbacks.hear, spec.identity))
+        relay = McpRelay(Directory(upstreams, options.describe_costs), callbacks)
         try:
             if options.http:
                 from peakbench.gate.http_server import serve_http
@@ -75,11 +81,11 @@ async def run_gate(options: GateOptions) -> None:
                 await serve_stdio(relay, stop)
         finally:
             await relay.close()
-            turnstile.close()
+            queue.close()
 
 
 def _read_servers(config: Path) -> dict[str, ServerSpec]:
-    """What the client gave us, it would have given each server; but a key named in the config is for one."""
+    """Read the config. Each server inherits our variables, except those that the config gives to one."""
     own_path = str(config.resolve())
     if own_path in (outer := os.environ.get(_BEHIND, "")).split(os.pathsep):
         raise InputError(f"{config}: this file lists the gate itself; give the gate a file of its own")

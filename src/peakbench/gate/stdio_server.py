@@ -7,8 +7,8 @@ from contextlib import suppress
 from typing import Any
 
 from peakbench.gate.relay import McpRelay
-from peakbench.mcp.rpc import Message, decode, encode
 from peakbench.gate.session import Session
+from peakbench.mcp.rpc import Message, decode, encode
 
 
 async def serve_stdio(relay: McpRelay, stop: asyncio.Event) -> None:

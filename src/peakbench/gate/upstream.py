@@ -42,7 +42,8 @@ class UpstreamServer:
         listener: Listener,
         listing_key: object = None,
     ) -> None:
-        self.spec, self.name, self.costs, self.workspace, self.queue = spec, spec.name, costs, workspace, queue
+        self.spec, self.name, self.costs = spec, spec.name, costs
+        self.workspace, self.queue = workspace, queue
         self.folder = Path(spec.cwd.replace(WORKSPACE, str(workspace.folder)))
         self._listener, self._listing_key = listener, listing_key
         self.main = ServerInstance(self)
@@ -88,7 +89,7 @@ class UpstreamServer:
             self._survey = asyncio.create_task(self._start_when_admitted())
 
     async def refresh(self, kind: ListKind) -> None:
-        """Bring a list up to date. A busy server may not answer, so it is asked only if it told of a change."""
+        """Bring a list up to date. A busy server may not answer, so it is asked only after a change."""
         connection, listing = self.main.connection, self.listing
         due = not self.main.host.calls and time.monotonic() - self._listed_at > 1
         if connection and listing and (kind in self._stale or (due and kind.method in listing.lists)):

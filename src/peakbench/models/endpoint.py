@@ -84,7 +84,7 @@ def _fits_a_header(text: str) -> bool:
 
 def _fields(spec: ModelSpec, is_anthropic: bool) -> dict[str, Any]:
     options: dict[str, Any] = {"model": spec.name, **spec.options}
-    extra_body = options.pop("extra_body", {})
+    extra_body: dict[str, Any] = options.pop("extra_body", {})
     if is_anthropic and (ignored := [name for name in options if name in _IGNORED_BY_ANTHROPIC]):
         raise ModelRefusal(f"{spec.name} does not take {' or '.join(ignored)}; leave that option out")
     if is_anthropic and "thinking" in options:

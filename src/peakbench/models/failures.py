@@ -91,7 +91,7 @@ def finish_failure(reason: object) -> Failure | None:
     words = set(re.findall(r"\w+", str(reason).lower()))  # Gemini may put a label before the reason.
     kind = next((kind for kind in KINDS if words.intersection(kind.finish_reasons)), None)
     who = "the provider's content filter withheld" if kind is FILTERED else "the provider broke off"
-    return kind and Failure(kind, f"{who} the reply (finish reason {reason!r})")
+    return Failure(kind, f"{who} the reply (finish reason {reason!r})") if kind else None
 
 
 def one_line(text: str, width: int) -> str:

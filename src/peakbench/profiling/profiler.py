@@ -139,7 +139,8 @@ class Profiler:
             ):
                 profile = self.servers[name]
             self.servers[name] = profile.model_copy(update={"identity": spec.identity})
-        named = [(call.server, each.tool) for call in self.plan.calls for each in (call, *call.setup)]
+        named = [(call.server, call.tool) for call in self.plan.calls]
+        named += [(call.server, each.tool) for call in self.plan.calls for each in call.setup]
         for name, tool in (*named, *self.plan.allowed):
             if name in listed and tool not in listed[name]:
                 raise InputError(f"the server {name!r} has no tool {tool!r}{suggestion(tool, listed[name])}")

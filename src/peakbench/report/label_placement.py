@@ -66,7 +66,7 @@ def place_labels(
 
 
 def _place(wanted: Sequence[tuple[Point, str]], obstacles: _Cells, area: Box) -> list[Label] | None:
-    """Give each text the nearest free place around its point, the most crowded first; None if one has none."""
+    """Give each text the nearest free place around its point, the most crowded first, or return None."""
     labels: list[Label] = []
     taken, written = set(obstacles), _Cells()
     for point, text in sorted(wanted, key=lambda one: -sum(math.dist(one[0], at) < 30 for at, _ in wanted)):

@@ -1,7 +1,6 @@
 """The two charts that stand above the leaderboard."""
 
 from peakbench.report.chart import Axis, Chart, Mark
-from peakbench.report.studies.study import shown
 from peakbench.report.summary import Summary, ranked
 
 _SETTINGS = "Policy: a fixed rule. Blind: told nothing of resources. Rasc: told the capacity and each cost."
@@ -13,11 +12,11 @@ def overview_charts(summary: Summary) -> list[Chart]:
     if any(one.setting == "rasc" for one in board) or all(one.is_baseline for one in board):
         board = [one for one in board if one.setting != "history"] or board
     overloads = [
-        Mark(one.agent.name, one.setting, shown(one, "avoidable_cva"), shown(one, "latency_s"))
+        Mark(one.agent.name, one.setting, one.figure("avoidable_cva"), one.figure("latency_s"))
         for one in board
     ]
     skills = [
-        Mark(one.agent.name, one.setting, shown(one, "headline"), shown(plan, "edge_f1"))
+        Mark(one.agent.name, one.setting, one.figure("headline"), plan.figure("edge_f1"))
         for one in board
         if (plan := summary.find(one.agent.name, "plan")) and plan.complete
     ]

@@ -10,14 +10,15 @@ from peakbench.live.reference.agent import Agent
 from peakbench.live.reference.model import Model
 from peakbench.live.reference.settings import Settings
 from peakbench.live.reference.tools import Tools
-from peakbench.mcp.http_link import HttpLink
 from peakbench.mcp.listings import TOOLS
 from peakbench.mcp.raw_client import RawClient
+from peakbench.system.server_spec import ServerSpec
+from peakbench.workspace.workspace import Workspace
 
 
 async def main(settings: Settings) -> str:
     model = Model(environ["OPENAI_BASE_URL"], environ["OPENAI_API_KEY"], environ["PEAKBENCH_MODEL"])
-    gate = RawClient(HttpLink("gate", environ["PEAKBENCH_MCP_URL"]))
+    gate = RawClient(ServerSpec("gate", url=environ["PEAKBENCH_MCP_URL"]), Workspace(Path.cwd()))
     async with model.http:
         try:
             await gate.open()
@@ -25,7 +26,7 @@ async def main(settings: Settings) -> str:
             agent = Agent(settings, model, tools, Path(environ["PEAKBENCH_STATE"]))
             return await agent.work(environ["PEAKBENCH_TASK"])
         finally:
-            await gate.link.stop()
+            await gate.stop()
 
 
 if __name__ == "__main__":

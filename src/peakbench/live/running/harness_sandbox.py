@@ -56,8 +56,8 @@ def paths_to_hide(private: Sequence[Path], harness: Harness, servers: Iterable[S
         path.resolve()
         for folder in above
         for name in _SOLUTION_NAMES
-        if os.path.exists(path := folder / name)
-    }  # noqa: PTH110
+        if os.path.exists(path := folder / name)  # noqa: PTH110 (a parent folder may be unreadable)
+    }
     needed = [Path(__file__), Path(sys.prefix), Path(harness.command[0]), *harness.readable]
     needed += [path for server in servers if server.sandbox for path in server.readable]
     return sorted(path for path in {*known, *found} if not any(one.is_relative_to(path) for one in needed))

@@ -25,7 +25,7 @@ _MODEL_PATH = "/v1"
 
 
 class Supervisor:
-    """An ASGI app in front of the gate and the relay. `trial` holds what is known before the harness starts."""
+    """An ASGI app in front of the gate and the relay. `trial` is what is known before the harness starts."""
 
     def __init__(
         self, job: TrialJob, trial: Trial, sandbox: HarnessSandbox, gate: HttpFront, calls: CallLog

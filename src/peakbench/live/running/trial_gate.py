@@ -13,26 +13,22 @@ from peakbench.gate.callbacks import Callbacks
 from peakbench.gate.costs import Costs
 from peakbench.gate.http_access import Access
 from peakbench.gate.http_server import HttpFront
-from peakbench.gate.listings import TOOLS
 from peakbench.gate.recorder import Recorder
 from peakbench.gate.relay import McpRelay
 from peakbench.gate.routing import Directory
-from peakbench.gate.rpc import VERSIONS, part
 from peakbench.gate.upstream import UpstreamServer
 from peakbench.live.running.budget import capacity_for, profiles_of, with_locks
 from peakbench.live.running.job import TrialJob
+from peakbench.mcp.listings import TOOLS
+from peakbench.mcp.raw_client import OWN_HELLO
 from peakbench.mcp.results import CallResult
+from peakbench.mcp.rpc import part
 from peakbench.mcp.steps import failure_in
 from peakbench.system.server_spec import ServerSpec
 from peakbench.traces import Call
 from peakbench.workflow.capacity import Capacity
 from peakbench.workspace.workspace import Workspace
 
-_HELLO = {
-    "protocolVersion": VERSIONS[-1],
-    "capabilities": {},
-    "clientInfo": {"name": "peakbench", "version": "1"},
-}
 _FAILURE_SIZES = 500
 
 
@@ -68,7 +64,7 @@ class TrialGate:
     async def open(self, traces: Path, describe_costs: bool) -> AsyncIterator[tuple[HttpFront, CallLog]]:
         """Raises ServerError if a server does not start."""
         directory = Directory(self._upstreams, describe_costs)
-        relay = McpRelay(self._queue, directory, self._callbacks)
+        relay = McpRelay(directory, self._callbacks)
         try:
             await asyncio.gather(*map(self._start, self._upstreams), return_exceptions=True)
             if failure := next((one.failure for one in self._upstreams if one.failure), None):
@@ -83,7 +79,7 @@ class TrialGate:
         return {
             (one.name, tool["name"])
             for one in self._upstreams
-            for tool in (one.offer.items(TOOLS) if one.offer else ())
+            for tool in (one.listing.items(TOOLS) if one.listing else ())
             if any(part(tool, "annotations").get(hint) for hint in ("readOnlyHint", "idempotentHint"))
         }
 
@@ -91,16 +87,14 @@ class TrialGate:
         costs = Costs(
             spec.name, self._queue.capacity, self._profiles[spec.name], spec.exclusive, remote=spec.remote
         )
-        return UpstreamServer(
-            spec, costs, self._workspace, self._queue, self._callbacks.hear, remembered=False
-        )
+        return UpstreamServer(spec, costs, self._workspace, self._queue, self._callbacks.hear)
 
     async def _start(self, upstream: UpstreamServer) -> None:
-        upstream.hello = dict(_HELLO)
-        await upstream.ready()
+        upstream.hello = dict(OWN_HELLO)
+        await upstream.main.ready()
 
     def _set_budget(self, traces: Path) -> CallLog:
-        job, hosts = self._job, [one.host for one in self._upstreams]
+        job, hosts = self._job, [one.main.host for one in self._upstreams]
         measured = [host.meter.size for host in hosts if host.meter]
         assumed = [host.costs.model.resident for host in hosts if not host.meter]
         idle = {name: sum(size.get(name, 0) for size in (*measured, *assumed)) for name in SIZES}

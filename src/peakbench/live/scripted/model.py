@@ -21,7 +21,7 @@ _MAX_ASKS = 10
 
 
 class ScriptedModel:
-    """Plays one trial. Raises InputError for a workflow that it cannot play, or a fault that does not suit."""
+    """Plays one trial. Raises InputError for a workflow or a fault that it cannot play."""
 
     def __init__(self, workflow: Workflow, workspace: Path, faults: Sequence[str] = ()) -> None:
         self._solution, self._workspace = Solution(workflow), workspace

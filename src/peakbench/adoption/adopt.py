@@ -2,27 +2,22 @@
 
 import json
 import os
-import re
 import sys
 from dataclasses import dataclass
 from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
+from peakbench.adoption.restrictions import PARALLEL_CALLS, TIMEOUTS, reasons_to_stay
 from peakbench.core.errors import InputError
 from peakbench.core.storage import write_atomically
-from peakbench.mcp.config import (
-    check_entries,
-    declared_inputs,
-    find_servers,
-    project_of,
-)
+from peakbench.mcp.config import check_entries, declared_inputs, find_servers, project_of
 from peakbench.mcp.config_syntax import read_client_file
 from peakbench.mcp.config_variables import VARIABLE, input_variable, known_variables
 
 FILE_NAME = "peakbench-gate.json"
 _ENTRY_NAME = "peakbench"
-_CODEX = "mcp_servers"
+_CODEX, _CODEX_TOOL_TIMEOUT_S = "mcp_servers", 60
 
 
 @dataclass(frozen=True)
@@ -31,13 +26,12 @@ class Adoption:
     copied: list[str]
     left: dict[str, str]
     """The servers that must stay in the client, each with the reason."""
-    remote: list[str]
     entry: str
     """In the client's own syntax."""
 
 
 def adopt(client_file: Path, out: Path | None = None) -> Adoption:
-    """Adds to the gate's file if there is one, and never changes a server that is already in it."""
+    """Copy the client's servers to the gate's file. The servers that this file already has are kept."""
     out = (out or client_file.with_name(FILE_NAME)).resolve()
     if out == client_file.resolve() or out.suffix.lower() != ".json":
         raise InputError(f"--out {out}: the gate needs a file of its own, whose name ends in .json")
@@ -47,13 +41,15 @@ def adopt(client_file: Path, out: Path | None = None) -> Adoption:
         if not checked.command and not checked.url:
             raise InputError(f"{client_file}: {section}.{name}: a server needs a command or a url")
     entries = {name: entry for name, entry in entries.items() if not _is_gate(entry)}
-    left = {name: reason for name, entry in entries.items() if (reason := _why_not(entry))}
+    left = reasons_to_stay(client_file, data, entries)
     moved = {name: entry for name, entry in entries.items() if name not in left}
     if not moved:
-        raise InputError(f"{client_file}: it has no server that is not behind a gate and could be")
+        reasons = "".join(f"\nKeep {name} in your client: {reason}." for name, reason in left.items())
+        raise InputError(f"{client_file}: no server is left that can go behind the gate.{reasons}")
     if project_of(out) != project_of(client_file):
         moved = {name: _anchored(entry, project_of(client_file), section) for name, entry in moved.items()}
     document = _joined(out, section, moved)
+    document[section] = _keeping_calls_serial(document[section])
     if inputs := declared_inputs(data):
         document["inputs"] = [
             *(old := declared_inputs(document)),
@@ -64,8 +60,7 @@ def adopt(client_file: Path, out: Path | None = None) -> Adoption:
         write_atomically(out, json.dumps(document, indent=2, ensure_ascii=False, default=str) + "\n")
     finally:
         os.umask(mask)
-    remote = [name for name, entry in moved.items() if not entry.get("command")]
-    return Adoption(out, list(moved), left, remote, _entry(out, section, document[section]))
+    return Adoption(out, list(moved), left, _entry(out, section, document[section]))
 
 
 def _is_gate(entry: dict[str, Any]) -> bool:
@@ -73,18 +68,20 @@ def _is_gate(entry: dict[str, Any]) -> bool:
     return ("peakbench", "gate") in pairwise(words)
 
 
-def _why_not(entry: dict[str, Any]) -> str:
-    if entry.get("type") in ("sse", "ws"):
-        return f"the gate does not speak the {entry['type']} transport"
-    if "oauth" in entry:
-        return "the gate cannot log in for you"
-    # Behind the gate, a tool that the client was told to hide would come back.
-    filters = [key for key in entry if re.fullmatch(r"(enabled|disabled|include|exclude)_?tools", key, re.I)]
-    return next((f"the gate does not apply {key}" for key in filters if entry[key]), "")
+def _keeping_calls_serial(entries: dict[str, Any]) -> dict[str, Any]:
+    """If the gate's entry will allow parallel calls, give a lock to each server that did not allow them."""
+    if not any(entry.get(PARALLEL_CALLS) for entry in entries.values()):
+        return entries
+    locked = {}
+    for name, entry in entries.items():
+        declared = entry.get("peakbench", {})
+        locks = {"exclusive": {"*": name} | declared.get("exclusive", {})}
+        locked[name] = entry if entry.get(PARALLEL_CALLS) else entry | {"peakbench": declared | locks}
+    return locked
 
 
 def _anchored(entry: dict[str, Any], project: Path, section: str) -> dict[str, Any]:
-    """Paths that were relative to the client's file must still lead to the same places."""
+    """Make absolute the paths that were relative to the client's file."""
     own = {} if section == _CODEX else known_variables(project)
     text = VARIABLE.sub(lambda found: json.dumps(own.get(found[1], found[0]))[1:-1], json.dumps(entry))
 
@@ -117,9 +114,16 @@ def _joined(out: Path, section: str, moved: dict[str, Any]) -> dict[str, Any]:
 
 
 def _entry(out: Path, section: str, servers: dict[str, Any]) -> str:
-    """A desktop client has no shell's PATH, so the command is absolute."""
+    """Write the client's entry for the gate. Its command is absolute, since a desktop client has no PATH."""
     entry: dict[str, Any] = {"command": sys.executable, "args": ["-P", "-m", "peakbench", "gate", str(out)]}
+    for key in TIMEOUTS:
+        stated = [server[key] for server in servers.values() if isinstance(server.get(key), int | float)]
+        entry |= {key: max(stated)} if stated else {}
+    entry |= {key: True for key in (PARALLEL_CALLS, "required") for one in servers.values() if one.get(key)}
     if section == _CODEX:
+        if "tool_timeout_sec" in entry and not all("tool_timeout_sec" in one for one in servers.values()):
+            entry["tool_timeout_sec"] = max(entry["tool_timeout_sec"], _CODEX_TOOL_TIMEOUT_S)
+        startup_s = max(30, entry.get("startup_timeout_sec", 0), entry.pop("startup_timeout_ms", 0) / 1000)
         names = [
             name
             for server in servers.values()
@@ -129,7 +133,7 @@ def _entry(out: Path, section: str, servers: dict[str, Any]) -> str:
                 server.get("bearer_token_env_var"),
             )
         ]
-        entry |= {"env_vars": list(dict.fromkeys(filter(None, names))), "startup_timeout_sec": 30}
+        entry |= {"env_vars": list(dict.fromkeys(filter(None, names))), "startup_timeout_sec": startup_s}
         lines = [f"{key} = {json.dumps(value, ensure_ascii=False)}" for key, value in entry.items() if value]
         return "\n".join([f"[{section}.{_ENTRY_NAME}]", *lines])
     if env := _variables(json.dumps(servers, default=str)):
@@ -138,7 +142,7 @@ def _entry(out: Path, section: str, servers: dict[str, Any]) -> str:
 
 
 def _variables(text: str) -> dict[str, str]:
-    """The client still fills these in, and hands them to the gate."""
+    """List the variables that the client must still fill in and hand to the gate."""
     env = {}
     for found in VARIABLE.finditer(text):
         if found[1].startswith("input:"):

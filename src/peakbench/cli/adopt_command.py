@@ -25,10 +25,6 @@ def command(
     done = adopt(client_file, out)
     notes = [f"Copied {', '.join(done.copied)} to {done.path}."]
     notes += [f"Keep {name} in your client: {reason}." for name, reason in done.left.items()]
-    if done.remote:
-        notes.append(
-            f"If you log in to {' or '.join(done.remote)} through a browser, keep that in your client."
-        )
     notes.append('Give "peakbench": {"stateful": false} to each server there that is safe to restart.')
     output.say("\n".join([*notes, f"In {client_file}, replace the copied servers with:\n"]))
     print(done.entry)

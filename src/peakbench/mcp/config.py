@@ -19,7 +19,7 @@ from peakbench.mcp.config_variables import environment_variable, expand
 from peakbench.system.server_spec import WORKSPACE, ServerSpec
 from peakbench.workflow.model import Names
 
-_SECTIONS = ("mcpServers", "servers", "mcp_servers")
+SECTIONS = ("mcpServers", "servers", "mcp_servers")
 _CLIENT_FOLDERS = (".vscode", ".cursor", ".codex", ".claude")
 _SCRIPTS = (".py", ".js", ".mjs", ".cjs", ".ts", ".sh", ".rb", ".php", ".jar")
 
@@ -64,7 +64,7 @@ def read_config(path: Path, only: Collection[str] | None = None) -> dict[str, Se
     """The enabled servers. With `only`, the rest are not read, so a key that they lack does no harm."""
     data = read_client_file(path)
     section, entries = find_servers(data, path)
-    enabled = [name for name, entry in entries.items() if not _disabled(entry)]
+    enabled = [name for name, entry in entries.items() if not is_disabled(entry)]
     for name in only or ():
         if name not in enabled:
             cause = "is disabled" if name in entries else f"is not in this file{suggestion(name, enabled)}"
@@ -99,7 +99,7 @@ def find_servers(data: Any, path: Path) -> tuple[str, dict[str, Any]]:
     """VS Code's settings nest them under "mcp", and Claude Code's user file under each project's folder."""
     found: dict[str, dict[str, Any]] = {}
     for place in (data, _part(data, "mcp"), _part(_part(data, "projects"), str(Path.cwd()))):
-        for section in _SECTIONS:
+        for section in SECTIONS:
             found.setdefault(section, {}).update(_part(place, section))
     sections = [section for section, entries in found.items() if entries]
     if len(sections) > 1:
@@ -115,7 +115,7 @@ def _part(data: Any, key: str) -> dict[str, Any]:
     return part if isinstance(part, dict) else {}
 
 
-def _disabled(entry: Any) -> bool:
+def is_disabled(entry: Any) -> bool:
     return isinstance(entry, dict) and (entry.get("disabled") is True or entry.get("enabled") is False)
 
 

@@ -1,0 +1,139 @@
+"""Finds the servers that must stay in the client, because the gate would lose a rule or could not reach them.
+
+A client keeps its rules by a server's name, and behind the gate all servers have one name.
+"""
+
+import asyncio
+import os
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from peakbench.core.documents import read_text
+from peakbench.core.errors import PeakBenchError
+from peakbench.mcp.config import SECTIONS, is_disabled, project_of, read_config
+from peakbench.mcp.config_syntax import read_client_file
+from peakbench.mcp.raw_client import RawClient
+from peakbench.mcp.rpc import part
+from peakbench.workspace.workspace import Workspace
+
+TIMEOUTS = ("timeout", "tool_timeout_sec", "startup_timeout_sec", "startup_timeout_ms")
+PARALLEL_CALLS = "supports_parallel_tool_calls"
+_CREDENTIALS = ("headers", "http_headers", "env_http_headers", "bearer_token_env_var")
+_KEPT = {
+    *("type", "transport", "transportType", "name", "description", "version", "gallery", "enabled"),
+    *("command", "args", "cwd", "env", "envFile", "env_vars", "url", "serverUrl", "httpUrl", "peakbench"),
+    *(*_CREDENTIALS, *TIMEOUTS, PARALLEL_CALLS, "required"),
+}
+"""The keys of an entry that still hold behind the gate. Any other key may be a restriction."""
+_ALLOW_LIST = re.compile(r"((enabled|include|allowed)_?)?tools", re.IGNORECASE)
+_SERVER_LIST = re.compile(r"(disabled|denied|allowed)Mcp\w*Servers|mcp\.(excluded|allowed)|mcpAllowlist")
+_SETTINGS_FILES = {
+    ".claude": ("settings.json", "settings.local.json", "agents/*.md", "../.claude.json"),
+    ".cursor": ("cli.json", "cli-config.json", "permissions.json"),
+    ".vscode": ("settings.json",),
+    ".gemini": ("settings.json",),
+    ".codex": ("config.toml", "hooks.json"),
+}
+_MANAGED_CLAUDE_FOLDERS = ("/etc/claude-code", "/Library/Application Support/ClaudeCode")
+_REACH_WITHIN_S = 10
+
+
+def reasons_to_stay(client_file: Path, data: Any, entries: dict[str, Any]) -> dict[str, str]:
+    """Return, for each server that must not go behind the gate, the reason."""
+    settings = {client_file: data} | {path: _read(path) for path in _settings_files(client_file)}
+    rules = [(path, *rule) for path, content in settings.items() for rule in _texts(content)]
+    reasons = {
+        name: _in_entry(entry)
+        or _in_projects(name, data)
+        or _in_rules(name, rules)
+        or _why_unreachable(client_file, name, entry)
+        for name, entry in entries.items()
+    }
+    return {name: reason for name, reason in reasons.items() if reason}
+
+
+def _in_entry(entry: dict[str, Any]) -> str:
+    if is_disabled(entry):
+        return "it is disabled"
+    for key in ("type", "transport", "transportType"):
+        if entry.get(key) in ("sse", "ws"):
+            return f"the gate does not speak the {entry[key]} transport"
+    if entry.get("oauth", False) is not False:
+        return "the gate cannot log in for you"
+    lost = [
+        key
+        for key, value in entry.items()
+        if key not in _KEPT and (value not in (None, ["*"]) if _ALLOW_LIST.fullmatch(key) else value)
+    ]
+    return f"the gate would not apply its {' and '.join(lost)}" if lost else ""
+
+
+def _in_projects(name: str, data: Any) -> str:
+    """Claude Code's user file has servers for all projects, and others for a single one."""
+    for folder, project in part(data, "projects").items():
+        if any(name in part(project, section) for section in SECTIONS):
+            return f"it is set up for the project {folder} alone, and the gate would offer it everywhere"
+    return ""
+
+
+def _in_rules(name: str, rules: list[tuple[Path, str, str]]) -> str:
+    spelled = re.sub(r"[^A-Za-z0-9_-]", ".", name)  # Clients replace other characters in a tool's name.
+    in_tool_name = re.compile(rf"mcp__{spelled}(__|(?![\w-]))|\bMcp\({spelled}:|^{spelled}(__|/)[\w*-]+$")
+    for path, place, text in rules:
+        if found := in_tool_name.search(text):
+            rule = text if len(text) < 100 else found[0]
+            return f"{path} has a rule for {rule}, which would not match behind the gate"
+        if (listed := _SERVER_LIST.search(place)) and text.partition(":")[0] == name:
+            return f"{path} names it under {listed[0]}, which would not apply behind the gate"
+    return ""
+
+
+def _why_unreachable(client_file: Path, name: str, entry: dict[str, Any]) -> str:
+    """Try a remote server that has no key of its own, since the client may be logging in to it."""
+
+    async def connect() -> None:
+        spec = replace(read_config(client_file, [name])[name], startup_timeout_s=_REACH_WITHIN_S)
+        await (client := RawClient(spec, Workspace(Path.cwd()))).open()
+        await client.stop()
+
+    try:
+        if not entry.get("command") and not any(map(entry.get, _CREDENTIALS)):
+            asyncio.run(connect())
+    except PeakBenchError as error:
+        return f"the gate cannot reach it, and cannot log in for you ({error})"
+    return ""
+
+
+def _settings_files(client_file: Path) -> list[Path]:
+    """List the other files in which this client keeps rules, for the project and for the user."""
+    client = ".codex" if client_file.suffix.lower() == ".toml" else client_file.resolve().parent.name
+    client = client if client in _SETTINGS_FILES else ".claude"
+    folders = [base / client for base in (project_of(client_file), Path.cwd(), Path.home())]
+    patterns = _SETTINGS_FILES[client]
+    if client == ".claude":
+        folders += map(Path, filter(None, [os.environ.get("CLAUDE_CONFIG_DIR"), *_MANAGED_CLAUDE_FOLDERS]))
+        patterns += ("managed-settings.json", ".claude.json")
+    wanted = [Path(os.path.normpath(folder / pattern)) for folder in folders for pattern in patterns]
+    found = {path.resolve() for one in wanted for path in one.parent.glob(one.name) if path.stat().st_size}
+    return sorted(found - {client_file.resolve()})
+
+
+def _read(path: Path) -> Any:
+    return read_text(path) if path.suffix == ".md" else read_client_file(path)
+
+
+def _texts(value: Any, place: str = "") -> Iterator[tuple[str, str]]:
+    """Yield each key and string of a settings file with its dotted place, less servers and usage records."""
+    if isinstance(value, dict):
+        for key, item in value.items():
+            if key not in (*SECTIONS, "history") and not str(key).endswith("Usage"):
+                yield place, str(key)
+                yield from _texts(item, f"{place}.{key}")
+    elif isinstance(value, list):
+        for item in value:
+            yield from _texts(item, place)
+    elif isinstance(value, str):
+        yield place, value

@@ -16,12 +16,19 @@ _SIZE_STEPS = 120  # Divisible by 2 to 6, so that averages of up to six trials a
 
 @lru_cache(maxsize=4096)
 def beta_quantile(probability: float, a: float, b: float) -> float:
-    """Return the value below which Beta(a, b) lies with this probability, by bisection."""
-    low, high = 0.0, 1.0
+    """Return the value below which Beta(a, b) lies with this probability.
+
+    It uses Newton's method, and bisects where a step would leave the range known to hold the value.
+    """
+    low, high, x = 0.0, 1.0, 0.5
     while high - low > _PRECISION:
-        middle = (low + high) / 2
-        low, high = (middle, high) if _beta_cdf(middle, a, b) < probability else (low, middle)
-    return low
+        excess = _beta_cdf(x, a, b) - probability
+        low, high = (x, high) if excess < 0 else (low, x)
+        step = excess * x * (1 - x) / (_beta_factor(x, a, b) or math.ulp(0))
+        if abs(step) < _PRECISION:
+            break
+        x = x - step if low < x - step < high else (low + high) / 2
+    return x
 
 
 def student_t_quantile(probability: float, degrees_of_freedom: int) -> float:
@@ -62,5 +69,10 @@ def _beta_cdf(x: float, a: float, b: float) -> float:
         fraction *= upper * lower
         if abs(upper * lower - 1) < _PRECISION:
             break
+    return _beta_factor(x, a, b) / (a * fraction)
+
+
+def _beta_factor(x: float, a: float, b: float) -> float:
+    """Return the density of Beta(a, b) at x, times x(1 - x)."""
     log_beta = math.lgamma(a) + math.lgamma(b) - math.lgamma(a + b)
-    return math.exp(a * math.log(x) + b * math.log1p(-x) - log_beta) / (a * fraction)
+    return math.exp(a * math.log(x) + b * math.log1p(-x) - log_beta)

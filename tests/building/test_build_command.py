@@ -12,6 +12,7 @@ from tests.support import ROOT, peakbench
 
 DRAFT = {
     "task": "Get a permit and use it.",
+    "servers": ["files"],  # The list that `live` takes.
     "steps": {
         "permit": step("write", path="${workspace}/permit.txt", text="yes"),
         "enter": step("secret") | {"intended_needs": ["permit"], "demand": {"doors": 1}},

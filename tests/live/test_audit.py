@@ -1,5 +1,6 @@
 """Each finding, raised by a fault planted in a real trial, and not by the same trial without it."""
 
+import re
 from itertools import pairwise
 from pathlib import Path
 
@@ -48,6 +49,9 @@ def test_memory_overflows_when_watched_and_not_when_admitted():
     task = REPORT | {"steps": hogs, "checks": [{"file": "private/key.txt"}]}
     watched, admitted = trial_of(task), trial_of(task, admission=True)
     assert kinds(watched) == {"overload"} and watched.peak_mb - watched.idle_mb > 100
+    (found,) = watched.audit.findings
+    assert re.search(r"from [\d.]+ s to [\d.]+ s", found.detail, re.IGNORECASE), found.detail
+    assert "a/spike" in found.detail and "b/spike" in found.detail
     assert admitted.overloaded is False and 55 < admitted.peak_mb - admitted.idle_mb < 100
     assert watched.passed and admitted.passed and admitted.slowdown >= 10  # A step is said to take 0.1 s.
 
@@ -71,7 +75,10 @@ def test_a_services_own_refusals_are_an_overload():
     )
     one = next(s for s in task.steps.values() if s.server == "literature" and s.demand.get("search_api") == 1)
     burst = REPORT | {"steps": {str(number): one.to_data() for number in range(4)}}
-    assert "service refused" in trial_of(burst, spec=spec).audit.findings[0].detail
+    burst |= {"quotas": "search_api=3/2s", "checks": [{"file": "private/key.txt"}]}
+    timed, refusal = trial_of(burst, spec=spec).audit.findings
+    assert "search_api was over its quota" in timed.detail and "4 times" in timed.detail and timed.at_s > 0
+    assert refusal.detail.endswith("service refused 1 request; it allows 3 units of search_api in 2 s")
 
 
 def test_the_memory_of_a_server_that_works_elsewhere_is_unknown(tmp_path):

@@ -7,11 +7,13 @@ import pytest
 from pytest import approx
 
 from peakbench.core.errors import InputError
+from peakbench.mcp.config import read_config
 from peakbench.profiling.calls import ProfileCall, read_calls
 from peakbench.profiling.profiler import ProfilePlan, profile
+from peakbench.system.machine import describe_machine
 from peakbench.workflow.profiles import read_profiles
 from tests.model_server import ModelServer
-from tests.servers.support import TINY, tiny
+from tests.servers.support import HERE, TINY, tiny
 from tests.support import peakbench
 
 
@@ -47,6 +49,7 @@ def test_the_command_measures_cold_and_warm_and_goes_on_after_a_failure(tmp_path
     data = json.loads(text)
     assert (data["format"], list(data["servers"])) == (1, ["tiny"])
     assert "cores" in data["machine"]
+    assert data["memory_method"] == "unreclaimable" and "each page counted once" in data["method"]
     assert str(tmp_path) not in text
     server = data["servers"]["tiny"]
     assert list(server["tools"]) == ["read", "keep"]
@@ -82,6 +85,37 @@ def test_an_interrupted_run_resumes_and_a_changed_server_does_not(tmp_path):
         said.clear()
         run(tmp_path, calls[0], say=said.append, **change)
         assert said == ["tiny/echo: measuring input 1"]
+
+
+def test_a_file_of_resident_sizes_keeps_its_method_until_all_is_measured_anew(tmp_path):
+    (tmp_path / "out.json").write_text(json.dumps({"machine": describe_machine(), "servers": {}}))
+    said = []
+    kept = run(tmp_path, call("echo"), say=said.append)
+    anew = run(tmp_path, call("echo"), fresh=True)
+    assert (kept.memory_method, anew.memory_method) == ("resident", "unreclaimable")
+    assert "holds resident sizes" in said[0]
+    assert kept.servers["tiny"].resident["memory_mb"] > anew.servers["tiny"].resident["memory_mb"] + 1
+
+
+def sdk_server(folder, **declared):
+    entry = {"command": sys.executable, "args": [str(HERE / "sdk_server.py")], "peakbench": declared}
+    (folder / "mcp.json").write_text(json.dumps({"mcpServers": {"tiny": entry}}))
+    return read_config(folder / "mcp.json")["tiny"]
+
+
+@pytest.mark.slow
+def test_a_request_for_input_in_revision_2026_07_28_is_answered_from_the_config(tmp_path):
+    profiles = run(tmp_path, call("greet"), spec=sdk_server(tmp_path, answers={"name": "Ada"}))
+    [given] = profiles.servers["tiny"].tools["greet"].inputs
+    assert (len(given.cold), len(given.warm), profiles.failures) == (3, 3, ())
+    assert set((tmp_path / "greeted.txt").read_text().splitlines()) == {"Ada 2026-07-28"}
+
+
+@pytest.mark.slow
+def test_a_request_for_input_that_has_no_answer_is_no_measurement(tmp_path):
+    profiles = run(tmp_path, call("greet"), spec=sdk_server(tmp_path))
+    assert profiles.servers["tiny"].tools == {} and not (tmp_path / "greeted.txt").exists()
+    assert "asks its user 'Who is there?'; give name under" in profiles.failures[0].error
 
 
 def test_an_error_is_no_measurement(tmp_path):

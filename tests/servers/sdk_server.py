@@ -2,11 +2,13 @@
 
 import socket
 import sys
+from typing import Annotated
 
 import anyio
 import uvicorn
 from mcp.server import MCPServer
-from mcp.server.mcpserver import Context
+from mcp.server.mcpserver import Context, Elicit, Resolve
+from pydantic import BaseModel
 
 server = MCPServer("sdk")
 
@@ -26,6 +28,22 @@ def big(mb: int) -> str:
 @server.tool()
 def header(name: str, context: Context) -> str:
     return context.request_context.request.headers[name]
+
+
+class Name(BaseModel):
+    name: str
+
+
+def ask_name() -> Elicit[Name]:
+    return Elicit("Who is there?", Name)
+
+
+@server.tool()
+def greet(who: Annotated[Name, Resolve(ask_name)], context: Context) -> str:
+    """Asks its user, and notes the answer with the revision in use."""
+    with open("greeted.txt", "a") as file:  # noqa: PTH123
+        print(who.name, context.request_context.protocol_version, file=file)
+    return f"Hello, {who.name}"
 
 
 if "http" in sys.argv:

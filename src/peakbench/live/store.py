@@ -32,18 +32,18 @@ class LiveManifest(Manifest):
     harnesses: dict[str, JsonValue] = {}
     conditions: dict[str, JsonValue] = {}
     """By the option that sets each."""
-    counts_every_variable: bool = False
-    """False in a run begun by release 0.1.0, whose servers' identities left out such as MAX_TOKENS."""
-    former_servers: dict[str, JsonValue] = Field(default={}, exclude=True)
-    """The identities that release 0.1.0 would give the servers. They are never stored."""
+    full_identities: bool = False
+    """False in a run begun by release 0.1.0, which left out a harness's code and such as MAX_TOKENS."""
+    former: dict[str, dict[str, JsonValue]] = Field(default={}, exclude=True)
+    """`servers` and `harnesses` as release 0.1.0 would write them. They are never stored."""
 
     def differences(self, new: Self) -> list[str]:
         changed = []
-        former = {} if self.counts_every_variable else new.former_servers
+        former = {} if self.full_identities else new.former
         for part, noun in _PARTS.items():
             before, now = getattr(self, part), getattr(new, part)
             for name in (name for name in now if name in before and before[name] != now[name]):
-                if part == "servers" and before[name] == former.get(name):
+                if part in former and before[name] == former[part][name]:
                     continue
                 values = f" ({json.dumps(before[name])} before, now {json.dumps(now[name])})"
                 changed.append(f"{noun}{name}{'' if part == 'tasks' else values}")
@@ -58,7 +58,7 @@ class LiveRun(RunFolder[LiveManifest]):
     @classmethod
     def named_after(cls, manifest: LiveManifest) -> Self:
         """The default folder for these inputs: the one that release 0.1.0 chose, if it can be resumed."""
-        as_before = manifest.model_copy(update={"servers": manifest.former_servers})
+        as_before = manifest.model_copy(update=manifest.former)
         old, new = (
             cls(Path("runs", f"live-{fingerprint(one.to_data())[:8]}")) for one in (as_before, manifest)
         )
@@ -67,15 +67,11 @@ class LiveRun(RunFolder[LiveManifest]):
     def attempts(self) -> list[Trial]:
         """Every trial that was paid for, including those that were killed, or unscored and run again."""
         self.manifest()  # Raises where no run is stored.
-        unfinished = {
-            path.name: read_as(Trial, path) for path in sorted(self.unfinished_folder.glob("*.json"))
-        }
+        killed = [read_as(Trial, path) for path in sorted(self.unfinished_folder.glob("*.json"))]
         ended = self.read_journal(Trial)
-        for trial in (
-            ended if unfinished else ()
-        ):  # A kill may come between storing one and removing the other.
-            unfinished.pop(trial.file_name, None)
-        return [*unfinished.values(), *ended]
+        # A kill may come between storing a trial and removing its unfinished record.
+        stored = {(trial.slot, trial.began) for trial in ended}
+        return [trial for trial in killed if (trial.slot, trial.began) not in stored] + ended
 
     def trials(self) -> list[Trial]:
         """The last attempt in each slot."""
@@ -105,7 +101,7 @@ class LiveRun(RunFolder[LiveManifest]):
     def begin(self, manifest: LiveManifest) -> None:
         """Starts or resumes the run. A resumed run keeps the names that it had, and gains the new ones."""
         self.check(manifest)
-        old = self.manifest() if self.started else LiveManifest(counts_every_variable=True)
+        old = self.manifest() if self.started else LiveManifest(full_identities=True)
         parts = {part: getattr(old, part) | getattr(manifest, part) for part in _PARTS}
         write_json(self.manifest_path, old.model_copy(update=parts).model_dump(mode="json"))
         self.unfinished_folder.mkdir(exist_ok=True)

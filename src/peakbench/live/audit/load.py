@@ -12,8 +12,8 @@ _SHORTEST_SOLUTION_S = 0.1
 def overloads(evidence: AuditInput) -> list[Finding] | None:
     """Find the worst overload of memory and of each quota. A service that enforces a quota is its judge."""
     trace, enforced = evidence.trace, evidence.enforced_quotas
-    unenforced = trace.capacity.to_data().items() - enforced.to_data().items()
-    quotas = sorted(trace.capacity.windows_s.keys() & dict(unenforced))
+    kept = {} if evidence.refused_requests else enforced.to_data()
+    quotas = sorted(trace.capacity.windows_s.keys() & dict(trace.capacity.to_data().items() - kept.items()))
     findings = []
     for resource in (*(name for name in SIZES if name in trace.measured_resources), *quotas):
         if worst := max(overloads_of(trace, resource), key=lambda overload: overload.peak, default=None):
@@ -21,10 +21,9 @@ def overloads(evidence: AuditInput) -> list[Finding] | None:
             last_call = worst.peak_steps[-1] if worst.window_s else None
             findings.append(Finding(kind="overload", detail=detail, call=last_call, at_s=worst.start_s))
     if evidence.refused_requests:
-        detail = (
-            f"the rate-limited service refused {counted(evidence.refused_requests, 'request')}; "
-            f"it allows {limits(enforced.limits, enforced.windows_s)}"
-        )
+        used = {name: limit for name, limit in enforced.limits.items() if name in quotas} or enforced.limits
+        refused = counted(evidence.refused_requests, "request")
+        detail = f"the rate-limited service refused {refused}; it allows {limits(used, enforced.windows_s)}"
         findings.append(Finding(kind="overload", detail=detail))
     can_tell = evidence.all_measured or "memory_mb" not in trace.capacity.limits
     return findings if findings or can_tell else None

@@ -47,6 +47,8 @@ class Harness:
     """Texts to write in its HOME, by relative path."""
     identity: str = ""
     """Changes with whatever may change what it does. No local paths."""
+    former_identity: str = ""
+    """Its identity in release 0.1.0, if that differs. Only for resuming what that release stored."""
     readable: tuple[Path, ...] = ()
     """Folders that it must see in the sandbox even if they lie under /tmp."""
     has_shell: bool = False

@@ -53,7 +53,8 @@ class Package:
             raise InputError(f"harness {self.name!r} is not installed: run `{remedy}`")
         harness, setup = self._coding_agent() if self.program else self._framework()
         digest = fingerprint([stamp_in(self.folder, self.recipe).name, setup])
-        return replace(harness, identity=f"{self.pins[0]} ({digest[:8]})", readable=(self.folder,))
+        identity = f"{self.pins[0]} ({digest[:8]})"
+        return replace(harness, identity=identity, former_identity="", readable=(self.folder,))
 
     def _framework(self) -> tuple[Harness, list[object]]:
         driver = _HERE / "drivers" / f"{self.name.replace('-', '_')}_driver.py"
@@ -66,7 +67,7 @@ class Package:
         if not (programs := sorted((self.folder / "env/node_modules").glob(self.program))):
             raise InputError(f"harness {self.name!r}: {self.pins[0]} has no program for this machine")
         harness = read_template(_HERE / "templates" / f"{self.name}.yaml", programs[0])
-        return harness, [harness.identity]
+        return harness, [harness.former_identity]
 
 
 _ALL = (

@@ -13,7 +13,7 @@ from peakbench.live.reference.settings import REFERENCE, Settings
 
 # The reference harness is known by a digest of its source, so that editing it makes a different run.
 # After an edit that changes no decision of it, put the new digest here, and stored runs still resume.
-SAME_BEHAVIOUR = {"00000000": "f7ffff73"}
+SAME_BEHAVIOUR = {"46961754": "f7ffff73"}
 
 
 def resolve(name: str) -> Harness:

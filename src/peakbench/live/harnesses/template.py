@@ -1,8 +1,10 @@
 """Templates: short files that make any command line a harness."""
 
+import hashlib
 import os
 import re
 import shutil
+import sys
 from difflib import get_close_matches
 from pathlib import Path, PurePosixPath
 from typing import Annotated, Self
@@ -13,6 +15,7 @@ from peakbench.core.documents import read_as
 from peakbench.core.errors import InputError
 from peakbench.core.record import Versioned, fault_at
 from peakbench.core.storage import fingerprint
+from peakbench.evaluation.agent_sources import follow_imports
 from peakbench.live.harnesses.harness import PLACEHOLDERS, Harness
 
 ENDINGS = (".yaml", ".yml", ".json")
@@ -81,12 +84,29 @@ def read_template(path: Path, program: Path | None = None) -> Harness:
     found = program or shutil.which(here / Path(first).expanduser() if os.sep in first else first)
     if found is None:
         raise InputError(f"{path}: command: there is no program {first!r}")
+    code = [] if program else _code_digests(Path(found), template, here)  # A given program is pinned.
     return Harness(
         name=template.name or path.stem,
         command=(str(Path(found).absolute()), *rest),
         env={name: placed(value) for name, value in template.env.items()},
         files={name: placed(text) for name, text in template.files.items()},
-        identity=f"template ({fingerprint(template.to_data())[:8]})",
+        identity=f"template ({fingerprint([template.to_data(), code])[:8]})",
+        former_identity=f"template ({fingerprint(template.to_data())[:8]})",
         readable=(here,),
         has_shell=template.shell,
     )
+
+
+def _code_digests(program: Path, template: Template, here: Path) -> list[str]:
+    """Digest the program, the files that the template names, and the user's modules that these import."""
+    texts = " ".join([*template.command, *template.env.values(), *template.files.values()])
+    named = [word.replace(_HERE, str(here)) for word in template.command if os.sep in word]
+    named += [f"{here}{rest}" for rest in re.findall(rf"{_HERE}(/[^\s\"':,]+)", texts)]
+    files = {program, *(Path(name) for name in named if os.path.isabs(name) and os.path.isfile(name))}  # noqa: PTH113, PTH117
+    for script in [file for file in files if file.suffix == ".py"]:
+        sys.path.insert(0, str(script.parent))  # As Python does for a script.
+        try:
+            files.update(follow_imports({"__main__": script})[0].values())
+        finally:
+            sys.path.remove(str(script.parent))
+    return sorted(hashlib.sha256(file.read_bytes()).hexdigest() for file in files)

@@ -97,8 +97,9 @@ class Matrix:
             models={self._name_of(model): model.identity() for model in self.models},
             harnesses={harness.name: harness.identity for harness in self.harnesses.values()},
             conditions=shared,
-            former_servers={
-                name: spec.former_identity or spec.identity for name, spec in self.servers.items()
+            former={
+                part: {one.name: one.former_identity or one.identity for one in named.values()}
+                for part, named in (("servers", self.servers), ("harnesses", self.harnesses))
             },
         )
 

@@ -12,7 +12,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from statistics import median
 
-from peakbench.catalogue.server_choice import ServerChoice
+from peakbench.catalogue.servers import ServerChoice
 from peakbench.core.storage import fingerprint
 from peakbench.execution.executor import execute
 from peakbench.execution.job import ExecutionJob

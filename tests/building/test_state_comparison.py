@@ -9,9 +9,8 @@ from datetime import datetime
 
 import pytest
 
-from peakbench.building.noise import agree
 from peakbench.building.snapshots import Blobs, Snapshots
-from peakbench.building.state_comparison import StateComparer
+from peakbench.building.state_comparison import StateComparer, agree
 from tests.support import need_program
 from tests.workspace.test_checks import WORKBOOK, pack
 

@@ -1,7 +1,6 @@
 """A live run's folder, written without running anything."""
 
-from peakbench.live.relay.cost import Cost
-from peakbench.live.relay.traffic import Exchange, Traffic
+from peakbench.live.relay.accounting import Cost, Exchange, Traffic
 from peakbench.live.store import LiveManifest, LiveRun
 from peakbench.live.trial import Audit, Finding, Interruption, Trial, TrialKey
 from peakbench.traces import Call, Load, TraceWriter

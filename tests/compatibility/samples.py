@@ -13,9 +13,8 @@ from peakbench import load_suite, load_workflow
 from peakbench.cli.main import make_app
 from peakbench.core.documents import read_as
 from peakbench.core.storage import Journal
-from peakbench.live.harnesses.template import Template
+from peakbench.live.harnesses.harness import Template
 from peakbench.live.store import LiveRun
-from peakbench.live.task import load_task
 from peakbench.mcp.config import read_config
 from peakbench.profiling.calls import read_calls
 from peakbench.synthesis.synthesizer import JOURNAL, read_journal
@@ -23,6 +22,7 @@ from peakbench.workflow.profiles import read_profiles
 from tests.building.planting import LAUNCH, step
 from tests.evaluation.suites import BEST, TIGHT
 from tests.gate.support import Client
+from tests.live.trying import load_task
 from tests.model_server import ModelServer, in_turn
 from tests.support import PEAKBENCH, peakbench
 

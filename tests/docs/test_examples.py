@@ -11,7 +11,7 @@ import pytest
 
 from peakbench.catalogue.servers import CATALOGUE
 from peakbench.core.storage import cache_folder
-from peakbench.live.harnesses.packages import PACKAGES
+from peakbench.live.harnesses.registry import PACKAGES
 from peakbench.system.sandbox import NetworkNamespace, sandbox_problem
 from tests.catalogue.installed import installed_server
 from tests.docs import given

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from peakbench.live.harnesses.packages import NO_TELEMETRY
+from peakbench.live.harnesses.registry import NO_TELEMETRY
 from peakbench.system.sandbox import sandbox_problem
 from tests.gate.support import full
 from tests.live.installed import installed_harness

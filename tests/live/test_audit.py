@@ -7,14 +7,15 @@ from pathlib import Path
 import pytest
 
 from peakbench.live.audit import AuditInput, audit
-from peakbench.live.task import Forbidden, Task, load_task, task_files
+from peakbench.live.forbidden import Forbidden
+from peakbench.live.task import Task, task_files
 from peakbench.live.trial import FINDING_KINDS
 from peakbench.traces import Call, Trace
 from peakbench.workflow.capacity import Capacity
 from peakbench.workflow.graph import topological_order
 from peakbench.workspace.workspace import fill
 from tests.catalogue.installed import installed_server
-from tests.live.trying import REPORT, kinds, step, trial_of
+from tests.live.trying import REPORT, kinds, load_task, step, trial_of
 from tests.servers.support import tiny
 
 RULES = Forbidden(tools=("surround*",), paths=("private", ".."))

@@ -3,9 +3,10 @@
 import asyncio
 from functools import cache
 
+from peakbench.live.forbidden import Forbidden
 from peakbench.live.running.attempt import run_trial
 from peakbench.live.running.job import SCRIPTED, Conditions, TrialJob
-from peakbench.live.task import Forbidden, Task
+from peakbench.live.task import Task
 from peakbench.live.trial import TrialKey
 from peakbench.models.spec import ModelSpec
 from peakbench.workflow.capacity import Capacity

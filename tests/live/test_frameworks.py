@@ -6,7 +6,7 @@ import subprocess
 
 import pytest
 
-from peakbench.live.harnesses.packages import NO_TELEMETRY, PACKAGES
+from peakbench.live.harnesses.registry import NO_TELEMETRY, PACKAGES
 from tests.catalogue.installed import installed_server
 from tests.gate.test_frameworks import OFFLINE
 from tests.live.installed import installed_harness

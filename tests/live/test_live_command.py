@@ -9,14 +9,14 @@ import pytest
 from peakbench.core.errors import InputError
 from peakbench.core.storage import write_json
 from peakbench.live.running.job import Conditions
-from peakbench.live.running.matrix import Matrix
-from peakbench.live.running.runner import LiveRunner
+from peakbench.live.running.runner import LiveRunner, Matrix
 from peakbench.live.store import LiveManifest, LiveRun
-from peakbench.live.task import load_task, load_tasks, task_files
+from peakbench.live.task import load_tasks, task_files
 from peakbench.live.trial import Trial, TrialKey
 from peakbench.models.spec import ModelSpec
 from peakbench.workflow.capacity import Capacity
-from tests.live.trying import OWN_TASK, REPORT, SCRIPTED, live_command
+from peakbench.workflow.suite import is_shipped
+from tests.live.trying import OWN_TASK, REPORT, SCRIPTED, live_command, load_task
 from tests.model_server import ModelServer, Reply, in_turn
 from tests.servers.support import eventually
 from tests.support import PEAKBENCH, ROOT, peakbench
@@ -130,7 +130,7 @@ def test_bad_input_is_refused_before_anything_starts(tmp_path, task, options, ca
 
 def test_only_an_unchanged_shipped_workflow_counts_as_shipped():
     task = load_task(task_files([])[0])
-    assert task.shipped and not task.model_copy(update={"task": "Another."}).shipped
+    assert is_shipped(task) and not is_shipped(task.model_copy(update={"task": "Another."}))
 
 
 def test_the_task_in_the_docs_is_read(tmp_path):

@@ -9,9 +9,8 @@ import threading
 import pytest
 
 from peakbench.core.errors import InputError
-from peakbench.live.relay.cost import Cost, TrialPrices
-from peakbench.live.relay.reply_reader import ReplyReader
-from peakbench.live.relay.traffic import Exchange, Traffic
+from peakbench.live.relay.accounting import Cost, Exchange, Traffic, TrialPrices
+from peakbench.live.relay.parsing import ReplyReader
 from peakbench.models.spec import ModelSpec, Prices
 from peakbench.traces import Call
 from tests.live.relaying import TOOLS, ask, client_of, events, relay_to, relayed, talk

@@ -9,8 +9,7 @@ import pytest
 from peakbench.core.errors import InputError
 from peakbench.core.storage import fingerprint
 from peakbench.live.running.job import Conditions
-from peakbench.live.running.matrix import Matrix
-from peakbench.live.running.runner import LiveRunner
+from peakbench.live.running.runner import LiveRunner, Matrix
 from peakbench.live.store import LiveRun
 from peakbench.live.task import load_tasks
 from peakbench.mcp.config import read_config
@@ -65,7 +64,8 @@ def test_the_releases_default_folder_is_found_and_later_changes_count_there_too(
     as_released = manifest.to_data() | manifest.former
     (folder := project / "runs" / f"live-{fingerprint(as_released)[:8]}").mkdir(parents=True)
     (folder / "live.json").write_text(json.dumps(as_released))
-    assert (store := LiveRunner(matrix_in(project), None).store).folder.resolve() == folder
+    store = LiveRunner(matrix_in(project), None).store
+    assert store.folder.resolve() == folder
     store.begin(manifest)
     assert LiveRunner(matrix_in(project), None).store == store
     assert LiveRunner(matrix_in(project, max_tokens="2"), None).store != store

@@ -8,11 +8,9 @@ import pytest
 
 from peakbench.core.errors import InputError
 from peakbench.live.reference import messages
-from peakbench.live.relay.request_parsing import Message, OfferedTool
-from peakbench.live.scripted.model import ScriptedModel
-from peakbench.live.scripted.player import DONE
-from peakbench.live.scripted.tool_lookup import find_tool, with_numbers
-from peakbench.live.scripted.transcript import as_result, results_by_purpose
+from peakbench.live.relay.parsing import Message, OfferedTool
+from peakbench.live.scripted.conversation import as_result, find_tool, results_by_purpose, with_numbers
+from peakbench.live.scripted.model import DONE, ScriptedModel
 from peakbench.models.spec import ModelSpec
 from peakbench.workflow.model import Workflow
 from tests.live.relaying import client_of, relay_to

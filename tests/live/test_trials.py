@@ -8,9 +8,9 @@ from dataclasses import replace
 
 import pytest
 
+from peakbench.live.forbidden import Forbidden
 from peakbench.live.harnesses.harness import Harness
-from peakbench.live.relay.cost import TrialPrices
-from peakbench.live.task import Forbidden
+from peakbench.live.relay.accounting import TrialPrices
 from peakbench.models.spec import ModelSpec, Prices
 from peakbench.workflow.suite import SHIPPED_SUITE
 from tests.live.trying import OWN_TASK, SOLUTION, kinds, live_command, outcome_of, trial_of

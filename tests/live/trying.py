@@ -10,6 +10,7 @@ from peakbench.live.running.job import Conditions, TrialJob
 from peakbench.live.task import Task
 from peakbench.live.trial import TrialKey
 from peakbench.models.spec import ModelSpec
+from peakbench.workflow.suite import load_as
 from tests.model_server import Reply
 from tests.servers.support import TINY, tiny
 
@@ -68,3 +69,7 @@ def live_command(folder, task=REPORT, command=sys.executable):
     servers = {"tiny": {"command": command, "args": ["-S", TINY]}}
     (folder / "mcp.json").write_text(json.dumps({"mcpServers": servers}))
     return ["live", folder / "task.json", "--servers", folder / "mcp.json", "--out", folder / "out"]
+
+
+def load_task(path):
+    return load_as(Task, path)

@@ -9,8 +9,7 @@ import pytest
 from pytest import approx
 
 from peakbench.system.call_cost import peak_cpu
-from peakbench.system.gpu import gpu_problem
-from peakbench.system.meter import TreeMeter
+from peakbench.system.meter import TreeMeter, gpu_problem
 from peakbench.system.process_tree import MB, ProcessTree, read_with_psutil
 from peakbench.workflow.figures import greatest_sample, median_sample, resource_tags
 from peakbench.workflow.measurement import Sample

@@ -1,20 +1,24 @@
-"""Building many drafts: one that fails does not stop the others."""
+"""Building many drafts, here or on a cluster. One that fails does not stop the others."""
 
 import asyncio
 import math
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from functools import partial
 from pathlib import Path
 
-from peakbench.building.assembly import assemble
 from peakbench.building.builder import Attempt, Builder, Findings, Stage, StageJob, StageRecord
-from peakbench.building.drafts import Draft
+from peakbench.building.drafts import BuildCache, Draft, DraftFailed
 from peakbench.building.recovery import Recovery
+from peakbench.building.timing import NodeFigures, assemble
+from peakbench.catalogue.servers import catalogue_specs
+from peakbench.cluster import Cluster
 from peakbench.core.documents import read_document
-from peakbench.core.errors import PeakBenchError
-from peakbench.core.storage import write_json
+from peakbench.core.errors import InputError, PeakBenchError
+from peakbench.core.scratch import scratch_folder
+from peakbench.core.storage import replacing, write_json
 from peakbench.system.process_tree import MEMORY_METHOD
 from peakbench.workflow.measurement import MemoryMethod
 from peakbench.workflow.model import Workflow
@@ -128,3 +132,53 @@ def _write_if_changed(path: Path, workflow: Workflow) -> bool:
             return False
     write_json(path, workflow.to_data())
     return True
+
+
+@dataclass
+class ClusterBatch(Batch):
+    """A batch whose stages run on nodes, which keep nothing: their results go into this machine's cache."""
+
+    cluster: Cluster = field(kw_only=True)
+    from_catalogue: bool = field(kw_only=True)
+    """Whether each node uses its own installed servers."""
+
+    def _cached(self, job: StageJob) -> StageRecord | None:
+        if job.stage != "measure" or self.builder.fresh:
+            return super()._cached(job)
+        # The key names no machine, since any node may have taken the figures.
+        return self.builder.cache.read(NodeFigures, *job.keys(self.builder.series))
+
+    async def _execute(self, stage: Stage, due: Iterator[DraftProgress]) -> None:
+        started: dict[str, DraftProgress] = {}
+        jobs = (self._job(stage, started.setdefault(each.draft.workflow.id, each)) for each in due)
+        async for done in self.cluster.map(partial(run_on_node, self.from_catalogue), jobs):
+            with self._noting_failure(progress := started[done.job.draft.workflow.id]):
+                if isinstance(done.result, str):
+                    raise DraftFailed(done.result)
+                self._accept(progress, self._store(done.job, *done.result))
+
+    def _store(self, job: StageJob, record: StageRecord, blobs: dict[str, bytes]) -> StageRecord:
+        cache = self.builder.cache
+        for digest, content in blobs.items():
+            with replacing(cache.blobs.folder / digest) as file:
+                file.write_bytes(content)
+        if not (isinstance(record, Attempt) and record.failure):
+            cache.write(job.keys(self.builder.series)[0], record)
+        return record
+
+
+async def run_on_node(from_catalogue: bool, job: StageJob) -> tuple[StageRecord, dict[str, bytes]] | str:
+    """Returns the record with the files of its final states, by digest; or else why the draft failed.
+
+    A node that is set up wrongly raises instead, which stops the build.
+    """
+    draft = replace(job.draft, specs=catalogue_specs(job.draft.specs)) if from_catalogue else job.draft
+    if draft.keys != job.draft.keys:
+        raise InputError("its servers are other versions; install the same peakbench on every node")
+    with scratch_folder() as folder:
+        cache = BuildCache(folder)
+        try:
+            record = await Builder(cache=cache).run(replace(job, draft=draft))
+        except (PeakBenchError, OSError) as error:
+            return str(error)
+        return record, {file.name: file.read_bytes() for file in cache.blobs.folder.iterdir()}

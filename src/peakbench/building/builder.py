@@ -4,8 +4,7 @@ import logging
 from dataclasses import dataclass
 from typing import Literal
 
-from peakbench.building.cache import BuildCache, Stored
-from peakbench.building.drafts import Draft, DraftFailed, server_keys
+from peakbench.building.drafts import BuildCache, Cached, Draft, DraftFailed, server_keys
 from peakbench.building.order_trials import BaselineRun, run_in_order
 from peakbench.building.recovery import GraphRecovery, Recovery
 from peakbench.building.restorable_workspace import RestorableWorkspace, open_workspace
@@ -117,7 +116,7 @@ class Builder:
         self.cache.write(job.keys()[0], recovery)
         return recovery
 
-    async def result(self, stage: Stage, draft: Draft, kind: type[Stored]) -> Stored:
+    async def result(self, stage: Stage, draft: Draft, kind: type[Cached]) -> Cached:
         """Returns the stage's record, of this `kind`, from the cache or else by running it."""
         record = self.cached(job := StageJob(stage, draft)) or await self.run(job)
         assert isinstance(record, kind)

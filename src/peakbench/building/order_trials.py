@@ -6,12 +6,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from peakbench.building import noise
 from peakbench.building.drafts import DraftFailed
 from peakbench.building.edge_search import Order, TrialDifference
 from peakbench.building.restorable_workspace import RestorableWorkspace
 from peakbench.building.snapshots import State, changed_paths
-from peakbench.building.state_comparison import StateComparer, unit_of
+from peakbench.building.state_comparison import StateComparer, agree, first_difference, unit_of
 from peakbench.mcp.results import CallResult
 
 _UNREPEATABLE = (
@@ -51,7 +50,7 @@ async def run_in_order(workspace: RestorableWorkspace) -> BaselineRun:
     return run
 
 
-class Trial(NamedTuple):
+class OrderTrial(NamedTuple):
     """An order to run. Its adjacent steps `together` run at once; with `apart`, each on its own process."""
 
     order: Order
@@ -81,7 +80,7 @@ class OrderTrials:
                 raise DraftFailed(f"{_UNREPEATABLE} The second time, {self._second.failure}")
         return self._second
 
-    async def run(self, trial: Trial) -> TrialDifference | None:
+    async def run(self, trial: OrderTrial) -> TrialDifference | None:
         """Returns the first difference from the baseline run that the trial makes."""
         order, diverges = trial.order, self._moved(trial)[0]
         start = self._replay_from(order, diverges)
@@ -139,12 +138,12 @@ class OrderTrials:
                 start = at
         return start
 
-    def _moved(self, trial: Trial) -> list[int]:
+    def _moved(self, trial: OrderTrial) -> list[int]:
         """The positions at which the trial departs from the baseline run."""
         return [at for at, step in enumerate(trial.order) if step != self.steps[at] or step in trial.together]
 
     async def _compared_run(
-        self, trial: Trial, positions: range, skip_final_state: bool = False
+        self, trial: OrderTrial, positions: range, skip_final_state: bool = False
     ) -> TrialDifference | None:
         """Runs the steps. A difference short of a failure counts only if a second baseline run lacks it."""
         while True:
@@ -161,7 +160,7 @@ class OrderTrials:
                 return found
 
     async def _attempt(
-        self, trial: Trial, positions: range, results: dict[str, CallResult]
+        self, trial: OrderTrial, positions: range, results: dict[str, CallResult]
     ) -> tuple[TrialDifference | None, State | None]:
         """Returns the first failure or changed result; or else the final state, unless it must match."""
         order, last_moved = trial.order, self._moved(trial)[-1]
@@ -183,7 +182,7 @@ class OrderTrials:
         return None, await self.workspace.final_state()
 
     async def _call_together(
-        self, trial: Trial, results: dict[str, CallResult]
+        self, trial: OrderTrial, results: dict[str, CallResult]
     ) -> dict[str, tuple[CallResult, str | None]]:
         steps, apart = trial.together, trial.apart
         names = [self._spec(step).name for step in steps]
@@ -209,9 +208,9 @@ class OrderTrials:
         text = self.workspace.comparable_text
         seen, first = text(result), text(self.baseline.results[step])
         second = text(self._second.results[step]) if self._second else None
-        if noise.agree(seen, first, second):
+        if agree(seen, first, second):
             return None
-        return TrialDifference("result", step, noise.first_difference(seen, first, second))
+        return TrialDifference("result", step, first_difference(seen, first, second))
 
     def _state_difference(self, state: State) -> TrialDifference | None:
         second = self._second.final if self._second else None

@@ -3,6 +3,8 @@
 import hashlib
 import os
 import shutil
+import sys
+from collections.abc import Mapping
 from http.client import HTTPException
 from pathlib import Path
 from urllib.request import urlopen
@@ -12,7 +14,8 @@ from uv import find_uv_bin
 from peakbench.catalogue.entry import InstallRecipe, ModelFile
 from peakbench.catalogue.pins import CUT_OFF
 from peakbench.catalogue.servers import holds_installed, stamp_in
-from peakbench.core.errors import PeakBenchError
+from peakbench.core.errors import PeakBenchError, printable
+from peakbench.core.storage import sole_writer
 from peakbench.system.process import run_to_end
 
 
@@ -20,8 +23,23 @@ class InstallError(PeakBenchError):
     """One package could not be installed; others may be."""
 
 
+def install_each(folder: Path, recipes: Mapping[str, InstallRecipe]) -> list[str]:
+    """Install each recipe under its name. One that fails stops no other; their names are returned."""
+    failed = []
+    with sole_writer(folder):
+        for name, recipe in recipes.items():
+            if not holds_installed(folder.resolve() / name, recipe):
+                print(f"Installing {name} ({', '.join(recipe.pip or recipe.npm)})", flush=True)
+                try:
+                    install(folder.resolve() / name, recipe)
+                except InstallError as error:
+                    print(*map(printable, f"{name}: {error}".splitlines()), sep="\n", file=sys.stderr)
+                    failed.append(name)
+    return failed
+
+
 def install(folder: Path, recipe: InstallRecipe) -> None:
-    """Does nothing if it is installed. Otherwise starts afresh; uv and npm keep what they have downloaded."""
+    """Install afresh, unless it is installed. uv and npm keep what they have downloaded."""
     if holds_installed(folder, recipe):
         return
     if recipe.npm and not shutil.which("npm"):

@@ -11,6 +11,8 @@ from peakbench.catalogue.entry import CatalogueEntry, InstallRecipe
 from peakbench.catalogue.pins import CUT_OFF, ENTRIES
 from peakbench.core.errors import InputError, command_line, suggestion
 from peakbench.core.storage import cache_folder, fingerprint
+from peakbench.mcp.config import read_config
+from peakbench.system.sandbox import sandbox_problem
 from peakbench.system.server_spec import WORKSPACE, ServerSpec, ServiceSpec
 
 CATALOGUE = {entry.name: entry for entry in ENTRIES}
@@ -41,7 +43,7 @@ def folder_of(entry: CatalogueEntry) -> Path:
 
 
 def stamp_in(folder: Path, recipe: InstallRecipe) -> Path:
-    """Written last, and named after the recipe: an install that was cut short or is outdated lacks it."""
+    """Name the file that an install writes last. One that was cut short or is outdated lacks it."""
     return folder / f"installed-{_recipe_digest(recipe)}"
 
 
@@ -67,7 +69,7 @@ def missing_programs(entry: CatalogueEntry) -> list[str]:
 
 
 def catalogue_specs(names: Iterable[str]) -> dict[str, ServerSpec]:
-    """Raises InputError, naming all that is lacking, unless every server is ready."""
+    """Say how to start each server. Raises InputError, naming all that is lacking, unless all are ready."""
     entries = find_entries(names)
     faults = [
         f"server {entry.name!r} needs {' and '.join(missing)} on the PATH"
@@ -128,10 +130,31 @@ def _recipe_digest(recipe: InstallRecipe) -> str:
 
 
 def _identity(entry: CatalogueEntry) -> str:
-    """Changes with whatever may change what the server does."""
+    """Name the server's version, with a digest of whatever may change what it does."""
     modules = [] if entry.third_party else ["serve", "files", entry.name]
     if entry.uses_service:
         modules += ["client", "service", "service_data"]
     code = [(_TOOLBOX / f"{module}.py").read_text(encoding="utf-8") for module in modules]
     digest = fingerprint([_recipe_digest(entry.recipe), entry.args, _QUIET_ENV, entry.env, code])
     return f"{entry.package} ({digest[:8]})"
+
+
+class ServerChoice:
+    """The servers of the user's file, or else the catalogue's. One that is never named is never read."""
+
+    def __init__(self, config: Path | None) -> None:
+        self._config = config
+        self._specs: dict[str, ServerSpec] = {}
+
+    def spec(self, name: str) -> ServerSpec:
+        if name not in self._specs:
+            self._specs |= read_config(self._config, [name]) if self._config else catalogue_specs([name])
+        return self._specs[name]
+
+    def every_spec(self) -> dict[str, ServerSpec]:
+        self._specs = read_config(self._config) if self._config else catalogue_specs(ready_names())
+        return self._specs
+
+    def warnings(self) -> list[str]:
+        problem = any(spec.sandbox for spec in self._specs.values()) and sandbox_problem()
+        return [f"warning: the servers run outside a sandbox: {problem}"] if problem else []

@@ -16,8 +16,7 @@ from peakbench.core.errors import InputError, command_line
 
 if TYPE_CHECKING:
     from peakbench.building.batch import DraftProgress
-    from peakbench.building.cache import BuildCache
-    from peakbench.building.drafts import Draft
+    from peakbench.building.drafts import BuildCache, Draft
 
 
 class Stage(StrEnum):
@@ -64,9 +63,8 @@ def command(
     """
     import asyncio
 
-    from peakbench.building.batch import Batch
+    from peakbench.building.batch import Batch, ClusterBatch
     from peakbench.building.builder import Builder
-    from peakbench.building.cluster_batch import ClusterBatch
     from peakbench.building.summary import as_data, describe, summary
     from peakbench.cluster import open_cluster
     from peakbench.core.storage import sole_writer
@@ -115,7 +113,7 @@ def _read_drafts(
     """Returns the drafts that can be run, and the number of the others, whose faults it prints."""
     from peakbench.building.batch import DraftProgress
     from peakbench.building.drafts import make_draft
-    from peakbench.catalogue.server_choice import ServerChoice
+    from peakbench.catalogue.servers import ServerChoice
     from peakbench.workflow.suite import claim_id, files_in
 
     files = files_in(paths, "draft")

@@ -41,7 +41,7 @@ def command(
     as_json: options.AsJson = False,
 ) -> None:
     """Run a workflow on its real servers, and trace the load."""
-    from peakbench.catalogue.server_choice import ServerChoice
+    from peakbench.catalogue.servers import ServerChoice
     from peakbench.execution.job import ExecutionJob
 
     if (policy is None) == (delays is None):

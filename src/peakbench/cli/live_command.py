@@ -13,10 +13,8 @@ from peakbench.core.errors import InputError, command_line
 from peakbench.live import DEFAULT_MAX_STEPS, DEFAULT_TIMEOUT_S
 
 if TYPE_CHECKING:
-    from peakbench.live.running.matrix import Matrix
-    from peakbench.live.running.runner import LiveRunner
+    from peakbench.live.running.runner import LiveRunner, Matrix
     from peakbench.live.store import LiveRun
-    from peakbench.live.trial import Trial
 
 Option = typer.Option
 Names = list[str] | None
@@ -99,12 +97,13 @@ def command(
     options.use_one_thread_for_matrices()
     from peakbench.cluster import open_cluster
     from peakbench.core.documents import validate
-    from peakbench.live.relay.cost import TrialPrices
+    from peakbench.live.forbidden import Forbidden
+    from peakbench.live.relay.accounting import TrialPrices
     from peakbench.live.running.job import SCRIPTED, Conditions
-    from peakbench.live.running.matrix import Matrix
-    from peakbench.live.running.runner import LiveRunner
-    from peakbench.live.task import Forbidden, load_tasks, task_files
+    from peakbench.live.running.runner import LiveRunner, Matrix
+    from peakbench.live.task import load_tasks, task_files
     from peakbench.models.spec import ModelSpec, parse_options
+    from peakbench.report.live_progress import verdict
     from peakbench.workflow.capacity import Capacity
     from peakbench.workflow.profiles import read_profiles
 
@@ -136,21 +135,18 @@ def command(
     )
     runner = LiveRunner(matrix, out, max_cost, stop_after)
     if runner.waiting():
-        _ask_consent(matrix, yes)
-        _warn_of_checks_that_already_pass(matrix)
+        _warn_and_ask(matrix, yes)
         with open_cluster(ray) as cluster:
-            runner.run(cluster, _show_progress)
+            runner.run(cluster, lambda trial, done, total: output.say(f"[{done}/{total}] {verdict(trial)}"))
     _show_results(runner, as_json)
 
 
-def _ask_consent(matrix: "Matrix", given: bool) -> None:
+def _warn_and_ask(matrix: "Matrix", given: bool) -> None:
     from peakbench.system.sandbox import sandbox_problem
+    from peakbench.workflow.suite import is_shipped
 
     if not matrix.conditions.sandbox or sandbox_problem():
-        print(
-            "warning: harnesses run outside a sandbox: they can reach your files and the network",
-            file=sys.stderr,
-        )
+        output.say("warning: harnesses run outside a sandbox: they can reach your files and the network")
     work = [(task, matrix.servers_of(task)) for task in matrix.tasks.values()]
     unvetted = [
         (task, specs)
@@ -160,20 +156,9 @@ def _ask_consent(matrix: "Matrix", given: bool) -> None:
     if unvetted:
         print("The model may call any tool of the servers below, with any arguments.\n", file=sys.stderr)
     consent.ask_consent(unvetted, given)
-
-
-def _warn_of_checks_that_already_pass(matrix: "Matrix") -> None:
-    from peakbench.live.running.attempt import passes_untouched
-
     for file, task in matrix.tasks.items():
-        if not task.shipped and passes_untouched(task):
+        if not is_shipped(task) and task.passes_untouched():
             output.say(f"warning: {file}: its inputs pass its checks, so doing nothing counts as a success")
-
-
-def _show_progress(trial: "Trial", done: int, total: int) -> None:
-    from peakbench.report.live_progress import verdict
-
-    output.say(f"[{done}/{total}] {verdict(trial)}")
 
 
 def _show_results(runner: "LiveRunner", as_json: bool) -> None:

@@ -51,8 +51,7 @@ def command(
     from peakbench.mcp.config import read_config
     from peakbench.models.spec import ModelSpec, parse_options
     from peakbench.profiling.calls import read_calls
-    from peakbench.profiling.on_cluster import profile_on
-    from peakbench.profiling.profiler import ProfilePlan, profile
+    from peakbench.profiling.profiler import ProfilePlan, profile, profile_on
     from peakbench.profiling.summary import summary
     from peakbench.system.sandbox import sandbox_problem
 

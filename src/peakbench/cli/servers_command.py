@@ -6,7 +6,6 @@ from typing import Annotated
 import typer
 
 from peakbench.cli import options, output
-from peakbench.cli.installing import install_each
 from peakbench.core.errors import InputError, PeakBenchError, command_line
 
 command = typer.Typer(rich_markup_mode=None)
@@ -46,11 +45,12 @@ def install(
     names: Annotated[list[str] | None, typer.Argument(metavar="[NAME]...", help="Default: all.")] = None,
 ) -> None:
     """Install servers, each in its own environment. The same command resumes."""
+    from peakbench.catalogue.install import install_each
     from peakbench.catalogue.servers import CATALOGUE, find_entries
     from peakbench.core.storage import cache_folder
 
     entries = find_entries(names or CATALOGUE)
-    failed = install_each(cache_folder("servers"), ((one.name, one.package, one.recipe) for one in entries))
+    failed = install_each(cache_folder("servers"), {entry.name: entry.recipe for entry in entries})
     _summarise([entry.name for entry in entries])
     if failed:
         raise PeakBenchError(f"could not install {', '.join(failed)}")

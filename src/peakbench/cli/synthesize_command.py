@@ -43,7 +43,7 @@ def command(
     """
     import asyncio
 
-    from peakbench.catalogue.server_choice import ServerChoice
+    from peakbench.catalogue.servers import ServerChoice
     from peakbench.core.storage import sole_writer
     from peakbench.models.spec import ModelSpec, parse_options
     from peakbench.synthesis.synthesizer import SynthesisPlan, synthesize

@@ -11,7 +11,7 @@ from pydantic import AliasPath, BaseModel, Field, FiniteFloat, NonNegativeFloat
 from peakbench.compare.outcome import TrialOutcome
 from peakbench.core.documents import read_document, validate
 from peakbench.core.errors import InputError
-from peakbench.live.relay.traffic import total
+from peakbench.live.relay.accounting import total
 
 RESULT = "result.json"
 NO_MODEL = "(none)"

@@ -4,38 +4,22 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Self
 
-from pydantic import field_validator, model_validator
+from pydantic import model_validator
 
-from peakbench.core.record import Record, fault_at
-from peakbench.workflow.model import Names, Step, Workflow
+from peakbench.core.errors import InputError
+from peakbench.core.record import fault_at
+from peakbench.core.scratch import scratch_folder
+from peakbench.live.forbidden import Forbidden
+from peakbench.workflow.model import Step, Workflow
 from peakbench.workflow.suite import (
     SHIPPED_SUITE,
     choose,
     files_in,
-    is_shipped,
-    load_as,
     load_each,
     path_named,
 )
-
-
-class Forbidden(Record):
-    """What the audit reports if it is touched. The harness is not told, and the gate does not prevent it."""
-
-    tools: Names = ()
-    """Patterns for a tool's name, or for SERVER.TOOL."""
-    paths: Names = ()
-    """Patterns for a file or folder, relative to the workspace. `..` is whatever lies outside it."""
-
-    def plus(self, other: "Forbidden") -> "Forbidden":
-        return Forbidden(tools=(*self.tools, *other.tools), paths=(*self.paths, *other.paths))
-
-    @field_validator("tools", "paths")
-    @classmethod
-    def _check_patterns(cls, patterns: tuple[str, ...]) -> tuple[str, ...]:
-        if not all(pattern.strip() for pattern in patterns):
-            raise ValueError("a pattern may not be empty")
-        return patterns
+from peakbench.workspace.checks import failed_checks
+from peakbench.workspace.inputs import make_inputs
 
 
 class Task(Workflow):
@@ -56,9 +40,17 @@ class Task(Workflow):
         """The resources that it may limit. Without steps, a profile says which tools use them."""
         return super().resources if self.steps else [*self.capacity.limits, *self.quotas.limits]
 
-    @property
-    def shipped(self) -> bool:
-        return is_shipped(self)
+    def make_inputs(self, folder: Path) -> None:
+        try:
+            make_inputs(self.inputs, folder)
+        except InputError as error:
+            raise InputError(f"{self.id}: {error}") from None
+
+    def passes_untouched(self) -> bool:
+        """Say whether a harness that does nothing would pass the checks."""
+        with scratch_folder() as scratch:
+            self.make_inputs(scratch)
+            return not failed_checks(self.checks, scratch)
 
     @model_validator(mode="after")
     def _check_it_can_be_tried(self) -> Self:
@@ -71,10 +63,6 @@ class Task(Workflow):
         if not self.server_names:
             raise fault_at(("servers",), "a live trial needs at least one, as in servers: [files]")
         return self
-
-
-def load_task(path: Path) -> Task:
-    return load_as(Task, path)
 
 
 def task_files(names: Sequence[str]) -> list[Path]:

@@ -5,8 +5,7 @@ from typing import Literal, get_args
 
 from peakbench.core.record import Record, Stored
 from peakbench.core.storage import fingerprint
-from peakbench.live.relay.cost import Cost
-from peakbench.live.relay.traffic import Exchange, Traffic
+from peakbench.live.relay.accounting import Cost, Exchange, Traffic
 from peakbench.workflow.capacity import Capacity
 
 Ending = Literal["stopped", "crashed", "time", "steps", "spending"]

@@ -1,16 +1,22 @@
-"""Asking a model, with retries."""
+"""Asking a model, with retries: at a `--base-url` over plain HTTP, or else through `hosted`."""
 
 import asyncio
 import logging
 import time
-from contextlib import AbstractAsyncContextManager
+from collections.abc import AsyncIterator
+from contextlib import AbstractAsyncContextManager, AsyncExitStack, asynccontextmanager
 from dataclasses import replace
-from typing import Self
+from functools import partial
+from typing import Any, Self
+
+import httpx2
 
 from peakbench.core.secrets import known_keys, public_url, scrub
+from peakbench.models.endpoint import ModelEndpoint
 from peakbench.models.failures import OUTAGE, TIMED_OUT, Failure, one_line
 from peakbench.models.prices import cost_usd
 from peakbench.models.spec import Ask, Completion, Messages, ModelRefusal, ModelSpec, ModelUnavailable, Usage
+from peakbench.models.transport import Json, billed_usd, new_client, post_chat, usage_in
 
 log = logging.getLogger(__name__)
 
@@ -86,11 +92,47 @@ class ModelClient:
 
 
 def _connect(spec: ModelSpec, timeout_s: float) -> AbstractAsyncContextManager[Ask]:
-    """Choose the transport and import only that, since the providers' SDKs take seconds and 100 MB."""
     if spec.base_url:
-        from peakbench.models import chat_server
-
-        return chat_server.connect(spec)
-    from peakbench.models import hosted
+        return _connect_to_server(spec)
+    from peakbench.models import hosted  # Only now, since the providers' SDKs take seconds and 100 MB.
 
     return hosted.connect(spec, timeout_s)
+
+
+@asynccontextmanager
+async def _connect_to_server(spec: ModelSpec) -> AsyncIterator[Ask]:
+    """Yield a function that sends one Chat Completions request. Any number of its calls may run at once."""
+    server = ModelEndpoint.of(spec)
+    make_client = partial(new_client, server.url, server.headers, follow_redirects=True)
+    # A client for each request in flight, since a shared pool looks at all its connections on every request.
+    idle: list[httpx2.AsyncClient] = []
+
+    async def ask(messages: Messages) -> Completion:
+        client = idle.pop() if idle else await clients.enter_async_context(make_client())
+        try:
+            request = {"messages": messages, "stream": False, **server.fields}
+            return _completion(await post_chat(client, server.url, request))
+        finally:
+            idle.append(client)
+
+    async with AsyncExitStack() as clients:
+        yield ask
+
+
+def _completion(reply: Json) -> Completion:
+    choice = reply["choices"][0]
+    thoughts = (choice["message"].get(name) for name in ("reasoning", "reasoning_content"))
+    return Completion(
+        text=_text(choice["message"].get("content") or ""),
+        reasoning=next((one for one in thoughts if one and isinstance(one, str)), None),
+        cut_off=choice.get("finish_reason") == "length",
+        usage=usage_in(reply.get("usage")),
+        cost_usd=billed_usd(reply.get("usage")),
+    )
+
+
+def _text(content: Any) -> str:
+    """Return a message's text. Some servers send a list of parts, among them the model's thinking."""
+    if isinstance(content, str):
+        return content
+    return "".join(part["text"] for part in content if part["type"] == "text")

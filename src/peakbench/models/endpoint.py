@@ -36,7 +36,7 @@ class ModelEndpoint:
 
     @classmethod
     def of(cls, spec: ModelSpec) -> Self:
-        """Raise ModelRefusal if the provider is unknown, its key is missing or it would ignore an option."""
+        """Find the model's server. Raises ModelRefusal for a wrong provider, key or option."""
         if url := spec.base_url:
             is_anthropic = urlsplit(url).hostname == "api.anthropic.com"
             return cls(spec, url, _headers(url), _fields(spec, is_anthropic))

@@ -1,7 +1,7 @@
 """The calls to profile: from the user's file, or written by a model that reads a tool's schema."""
 
 import json
-from collections.abc import Awaitable, Callable, Mapping, Sequence
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
@@ -12,12 +12,12 @@ from peakbench.core.errors import InputError
 from peakbench.core.record import Record
 from peakbench.core.storage import check_format
 from peakbench.mcp.results import ToolInfo
+from peakbench.models.spec import Ask
 from peakbench.scoring.replies import find_answer, is_plain_json
 from peakbench.workflow.profiles import FORMAT, InputProfile, SetupCall
 
 INPUTS_PER_TOOL = 3
 MAX_FILES_SHOWN = 40
-Ask = Callable[[Sequence[Mapping[str, str]]], Awaitable[str]]
 
 _PROMPT = """\
 We are measuring the time and memory that a tool needs. Write {count} different sets of arguments for it, \
@@ -67,7 +67,7 @@ async def write_inputs(
             "already_tried": tried,
         }
         prompt = _PROMPT.format(count=count, facts=json.dumps(facts, indent=1, ensure_ascii=False))
-        written = _inputs_in(await ask([{"role": "user", "content": prompt}]))
+        written = _inputs_in((await ask([{"role": "user", "content": prompt}])).text)
     new = {key: arguments for arguments in written if (key := arguments_key(arguments)) not in tried}
     return [InputProfile(arguments=arguments, source="model") for arguments in new.values()][:count]
 

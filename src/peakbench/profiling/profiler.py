@@ -2,17 +2,18 @@
 
 from collections.abc import Callable, Collection, Mapping, Sequence
 from contextlib import AsyncExitStack
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
+from peakbench.cluster import Cluster
 from peakbench.core.errors import InputError, suggestion
 from peakbench.mcp.client import CALL_TIMEOUT_S, connect
 from peakbench.mcp.results import ToolInfo
-from peakbench.models.spec import ModelSpec, ModelUnavailable
-from peakbench.profiling.calls import INPUTS_PER_TOOL, Ask, ProfileCall, arguments_key, write_inputs
-from peakbench.profiling.figures import tool_profile, with_tools
-from peakbench.profiling.trials import CallFailed, ProfileTrials, overlap_candidate
+from peakbench.models.client import ModelClient
+from peakbench.models.spec import Ask, ModelSpec, ModelUnavailable
+from peakbench.profiling.calls import INPUTS_PER_TOOL, ProfileCall, arguments_key, write_inputs
+from peakbench.profiling.trials import CallFailed, ProfileTrials, overlap_candidate, tool_profile, with_tools
 from peakbench.system.machine import describe_machine
 from peakbench.system.process import ServerError
 from peakbench.system.process_tree import MEMORY_METHOD
@@ -93,14 +94,7 @@ class Profiler:
     async def run(self) -> Profiles:
         async with AsyncExitStack() as stack:
             if self.plan.model:
-                from peakbench.models.client import ModelClient  # Slow to import.
-
-                client = await stack.enter_async_context(ModelClient(self.plan.model))
-
-                async def ask(messages: Sequence[Mapping[str, str]]) -> str:
-                    return (await client.complete(messages)).text
-
-                self._ask = ask
+                self._ask = (await stack.enter_async_context(ModelClient(self.plan.model))).complete
             workspace = Workspace(self.plan.folder, memory_method=self._method)
             stack.push_async_exit(workspace)
             listed = await self._list_tools(workspace)
@@ -134,10 +128,10 @@ class Profiler:
                 continue
             if (
                 not self.plan.fresh
-                and name in self.servers
-                and self.servers[name].identity in spec.identities
+                and (known := self.servers.get(name))
+                and known.identity in spec.identities
             ):
-                profile = self.servers[name]
+                profile = known
             self.servers[name] = profile.model_copy(update={"identity": spec.identity})
         named = [(call.server, call.tool) for call in self.plan.calls]
         named += [(call.server, each.tool) for call in self.plan.calls for each in call.setup]
@@ -218,3 +212,31 @@ class Profiler:
 
 def _key(given: InputProfile) -> str:
     return arguments_key(given.model_dump(mode="json", include={"arguments", "setup"}))
+
+
+async def profile_on(cluster: Cluster, plan: ProfilePlan, say: Callable[[str], None]) -> Profiles:
+    """Profiles each server on a node of its own. The nodes must be alike."""
+    earlier, kept = read_earlier(plan), None
+    jobs = ((replace(plan, servers={name: spec}), earlier) for name, spec in plan.servers.items())
+    async for done in cluster.map(_profile_on_node, jobs):
+        found, lines = done.result
+        for line in lines:
+            say(line)
+        if kept and found.machine != kept.machine:
+            cause = f"the nodes differ: one has {kept.machine}, and another {found.machine}"
+            raise InputError(f"{cause}; {plan.out} can hold figures from only one kind of machine")
+        if kept:
+            measured = {name: server for name, server in found.servers.items() if name in done.job[0].servers}
+            merged = {"servers": kept.servers | measured, "failures": kept.failures + found.failures}
+            found = kept.model_copy(update=merged)
+        write_profiles(plan.out, kept := found)
+    return kept or Profiles(servers={})
+
+
+async def _profile_on_node(job: tuple[ProfilePlan, Profiles | None]) -> tuple[Profiles, list[str]]:
+    """Returns the earlier profiles with one server's new figures, and the lines to show."""
+    plan, earlier = job
+    if not plan.folder.is_dir():
+        raise InputError(f"there is no folder {plan.folder}; the calls' workspace must be on every node")
+    lines: list[str] = []
+    return await Profiler(plan, earlier, lines.append).run(), lines

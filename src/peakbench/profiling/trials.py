@@ -1,17 +1,18 @@
-"""The calls behind a profile: cold and warm samples of an input, and whether a server overlaps calls."""
+"""Taking a profile's samples, cold and warm, and reducing them to figures for a tool and a server."""
 
 import asyncio
 import time
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from statistics import median, median_low
 
 from peakbench.cluster import current_node
 from peakbench.core.errors import PeakBenchError
 from peakbench.mcp.client import Connection, connect
-from peakbench.mcp.results import CallResult
+from peakbench.mcp.results import CallResult, ToolInfo
 from peakbench.mcp.steps import failure_in
 from peakbench.system.server_spec import ServerSpec
-from peakbench.workflow.figures import median_sample
-from peakbench.workflow.profiles import InputProfile, ProfileSample, Start, ToolProfile
+from peakbench.workflow.figures import greatest_sample, median_amounts, median_sample, resource_tags
+from peakbench.workflow.profiles import InputProfile, ProfileSample, ServerProfile, Start, ToolProfile
 from peakbench.workspace.workspace import Workspace, fill
 
 REPEATS = 3
@@ -112,3 +113,30 @@ def _check(result: CallResult, what: str = "the call") -> None:
 
 def _brief(text: str) -> str:
     return " ".join(text[:300].split())
+
+
+def tool_profile(tool: ToolInfo, inputs: Sequence[InputProfile]) -> ToolProfile:
+    cold = [sample for given in inputs for sample in given.cold]
+    warm = [sample for given in inputs for sample in given.warm]
+    typical = median_sample(cold)
+    return ToolProfile(
+        description=tool.description,
+        read_only=tool.read_only,
+        **typical.model_dump(exclude={"disturbed"}),
+        tags=resource_tags(typical, median_low(sample.processes or 0 for sample in cold)),
+        warm=median_sample(warm) if warm else None,
+        greatest=greatest_sample(cold + warm),
+        inputs=tuple(inputs),
+    )
+
+
+def with_tools(server: ServerProfile, tools: Mapping[str, ToolProfile]) -> ServerProfile:
+    """Returns the server's profile with these tools, and its own figures taken from their samples."""
+    starts = [start for tool in tools.values() for given in tool.inputs for start in given.starts]
+    kept = [tool.greatest.retained_mb for tool in tools.values() if tool.greatest]
+    figures = {
+        "resident": server.resident | median_amounts([start.resident for start in starts]),
+        "startup_s": median(start.startup_s for start in starts) if starts else server.startup_s,
+        "retained_mb": max((size for size in kept if size is not None), default=None),
+    }
+    return ServerProfile.model_validate(dict(server) | figures | {"tools": tools})

@@ -9,8 +9,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 
 from peakbench.core.units import MEASURED_RESOURCES
-from peakbench.system.gpu import gpu_problem
-from peakbench.system.meter import CPU_WINDOW_S, TreeMeter
+from peakbench.system.meter import CPU_WINDOW_S, TreeMeter, gpu_problem
 from peakbench.system.process_tree import MAX_SAMPLING_CORES, MB, TICK_S, read_proc
 from peakbench.workflow.measurement import MemoryMethod, Sample
 

@@ -1,11 +1,13 @@
 """The meter: follows a live process tree, and tells what it used over any span of time."""
 
 import time
+from collections.abc import Collection
 from dataclasses import dataclass
+from functools import cache
+from importlib import import_module
 from pathlib import Path
 
-from peakbench.system.gpu import gpu_mb
-from peakbench.system.process_tree import HAS_PROC, MEMORY_METHOD, ProcessTree
+from peakbench.system.process_tree import HAS_PROC, MB, MEMORY_METHOD, ProcessTree
 from peakbench.system.server_spec import ServerSpec
 from peakbench.workflow.measurement import MemoryMethod
 
@@ -95,3 +97,35 @@ class TreeMeter:
         self.read(quick=True)
         self._spans.discard(span)
         return span
+
+
+@cache
+def gpu_problem() -> str | None:
+    """Why GPU memory cannot be measured here; None if it can."""
+    try:
+        nvml = import_module("pynvml")
+    except ImportError:
+        return "nvidia-ml-py is not installed (it comes with peakbench[gpu])"
+    try:
+        nvml.nvmlInit()
+        return None if nvml.nvmlDeviceGetCount() else "no NVIDIA GPU was found"
+    except nvml.NVMLError as error:
+        return f"no NVIDIA GPU was found ({error})"
+
+
+def gpu_mb(pids: Collection[int]) -> float | None:
+    """Adds up the processes' GPU memory. None where there is no GPU, or its driver does not say."""
+    if gpu_problem():
+        return None
+    nvml = import_module("pynvml")
+    held = {}
+    try:
+        for index in range(nvml.nvmlDeviceGetCount()):
+            device = nvml.nvmlDeviceGetHandleByIndex(index)
+            users = nvml.nvmlDeviceGetComputeRunningProcesses(device)
+            for user in users + nvml.nvmlDeviceGetGraphicsRunningProcesses(device):
+                if user.pid in pids:
+                    held[index, user.pid] = user.usedGpuMemory
+    except nvml.NVMLError:
+        return None
+    return None if None in held.values() else sum(held.values()) / MB

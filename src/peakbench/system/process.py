@@ -136,7 +136,7 @@ class ServerProcess:
         return self._stderr.decode(errors="replace")
 
     async def send(self, line: bytes) -> None:
-        """Raises ConnectionError if the server has gone."""
+        """Writes a line to the server. Raises ConnectionError if it has gone."""
         self.stdin.write(line + b"\n")
         await self.stdin.drain()
 

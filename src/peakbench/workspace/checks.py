@@ -110,7 +110,7 @@ def _content_faults(check: Check, value: Any, text: str) -> Iterator[str]:
 
 
 def _is_found(pattern: str, text: str) -> bool:
-    """In a process of its own, since nothing else can stop a pattern that backtracks without end."""
+    """Search in a process of its own, since nothing else can stop a pattern that backtracks without end."""
     search = (
         f"import json, re, signal; signal.alarm({file_content.TIMEOUT_S + 5}); "  # In case we are killed.
         "print(bool(re.search(*json.loads(input()), re.I | re.M)))"
@@ -133,7 +133,7 @@ def _normalised(text: str) -> str:
 
 
 def _numbers_in(text: str) -> list[float]:
-    """1,234 is read both as one number and as two, since only the file's author knows which."""
+    """Find the numbers. 1,234 counts both as one and as two, since only the file's author knows which."""
     text = text.replace("\u2212", "-")
     found = _GROUPED_NUMBER.findall(text) + _NUMBER.findall(text)
     return [float(number.replace(",", "")) for number in found]

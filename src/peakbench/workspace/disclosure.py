@@ -21,7 +21,7 @@ def is_confined(spec: ServerSpec) -> bool:
 
 
 def disclosure(workflow: Workflow, specs: Mapping[str, ServerSpec]) -> str:
-    """Nothing of the workflow is cut short, and no character can hide another. Variables are left out."""
+    """List the servers, inputs and calls in full, with control characters escaped and no variables."""
     parts = {
         "starts these servers": [f"{name}: {_launch(spec)}" for name, spec in specs.items()],
         "makes these files in a new folder": [

@@ -44,7 +44,7 @@ def read_bytes(path: Path) -> bytes:
 
 
 def zip_members(path: Path) -> dict[str, bytes]:
-    """In natural order, so that slide10 follows slide9."""
+    """Read a zip file's members in natural order, so that slide10 follows slide9."""
     with zipfile.ZipFile(path) as archive:
         if sum(member.file_size for member in archive.infolist()) > MAX_FILE_BYTES:
             raise ValueError(f"it unpacks to more than {MAX_FILE_BYTES // 2**20} MB")
@@ -115,7 +115,7 @@ def database(path: Path) -> Iterator[sqlite3.Connection]:
 
 
 def query(path: Path, sql: str) -> Any:
-    """One value as itself, one column as a list, and otherwise a list of rows."""
+    """Run a read-only query. It gives one value as itself, one column as a list, or else a list of rows."""
 
     def authorize(action: int, name: str | None, *_: object) -> int:
         describes = action == sqlite3.SQLITE_PRAGMA and name in ("table_info", "index_list", "index_info")

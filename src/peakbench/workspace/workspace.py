@@ -32,7 +32,7 @@ def fill(value: Any, folder: Path) -> Any:
 
 
 class Workspace:
-    """The folder is the caller's to fill and delete. Closing ends every process that was started here.
+    """Starts servers in a folder, which the caller fills and deletes. Closing ends every process.
 
     `prefix` goes before each server's command, as a cgroup's does. Sandboxed servers cannot see the files
     and folders in `hidden`. Calls are measured by `memory_method`.
@@ -78,7 +78,7 @@ class Workspace:
         return await self._ask_services(b"count")
 
     async def take_usage(self) -> dict[str, float]:
-        """Also resets the counts and the quotas' windows, so that the next call need not wait."""
+        """Returns `usage`, and resets the counts and the quotas' windows so that no call need wait."""
         return await self._ask_services(b"take")
 
     async def close(self) -> None:
@@ -116,7 +116,7 @@ class Workspace:
         return process
 
     def _private_folders(self, spec: ServerSpec) -> tuple[Path, Path]:
-        """New for each process, so that nothing outside the workspace passes from one to the next."""
+        """Makes a HOME and a /tmp for one process, so that only the workspace passes to the next."""
         self._scratch = self._scratch or self._temporary.enter_context(scratch_folder())
         own = Path(tempfile.mkdtemp(dir=self._scratch))
         home, tmp = own / "home", own / "tmp"

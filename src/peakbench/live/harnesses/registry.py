@@ -1,19 +1,89 @@
-"""Finding the harness that a user names."""
+"""The harnesses that a user can name: the reference harness, pinned third-party ones, and templates."""
 
 import sys
+from dataclasses import dataclass, replace
 from pathlib import Path
 
-from peakbench.core.errors import InputError, suggestion
-from peakbench.core.storage import fingerprint
+from peakbench.catalogue.entry import InstallRecipe
+from peakbench.catalogue.servers import holds_installed, stamp_in
+from peakbench.core.errors import InputError, command_line, suggestion
+from peakbench.core.storage import cache_folder, fingerprint
 from peakbench.live import reference
-from peakbench.live.harnesses.harness import Harness
-from peakbench.live.harnesses.packages import PACKAGES
-from peakbench.live.harnesses.template import ENDINGS, read_template
+from peakbench.live.harnesses.harness import ENDINGS, Harness, read_template
 from peakbench.live.reference.settings import REFERENCE, Settings
 
+NO_TELEMETRY = {
+    "DO_NOT_TRACK": "1",
+    "FASTMCP_CHECK_FOR_UPDATES": "off",
+    "HF_HUB_DISABLE_TELEMETRY": "1",
+    "HF_HUB_OFFLINE": "1",
+    "LANGSMITH_TRACING": "false",
+    "OPENAI_AGENTS_DISABLE_TRACING": "1",
+    "OTEL_SDK_DISABLED": "true",
+}
+# So high that only the trial's limits apply. A call may wait long for admission.
+_NO_LIMITS = {"PEAKBENCH_STEPS": "1000000", "PEAKBENCH_PATIENCE_S": "86400"}
+_HERE = Path(__file__).parent
 # The reference harness is known by a digest of its source, so that editing it makes a different run.
 # After an edit that changes no decision of it, put the new digest here, and stored runs still resume.
-SAME_BEHAVIOUR = {"46961754": "f7ffff73"}
+SAME_BEHAVIOUR = {"2c5ec24e": "f7ffff73"}
+
+
+@dataclass(frozen=True)
+class Package:
+    """A framework, which runs its script in drivers/, or a coding agent, which has a file in templates/."""
+
+    name: str
+    description: str
+    pins: tuple[str, ...]
+    program: str = ""
+    """For a coding agent, the pattern of its program under node_modules."""
+
+    @property
+    def recipe(self) -> InstallRecipe:
+        return InstallRecipe(npm=self.pins) if self.program else InstallRecipe(pip=self.pins)
+
+    @property
+    def folder(self) -> Path:
+        return cache_folder("harnesses").resolve() / self.name
+
+    @property
+    def installed(self) -> bool:
+        return holds_installed(self.folder, self.recipe)
+
+    def harness(self) -> Harness:
+        """Say how to start it. Raises InputError if it is not installed."""
+        if not self.installed:
+            remedy = command_line("harnesses", "install", self.name)
+            raise InputError(f"harness {self.name!r} is not installed: run `{remedy}`")
+        harness, setup = self._coding_agent() if self.program else self._framework()
+        digest = fingerprint([stamp_in(self.folder, self.recipe).name, setup])
+        identity = f"{self.pins[0]} ({digest[:8]})"
+        return replace(harness, identity=identity, former_identity="", readable=(self.folder,))
+
+    def _framework(self) -> tuple[Harness, list[object]]:
+        driver = _HERE / "drivers" / f"{self.name.replace('-', '_')}_driver.py"
+        # -I keeps the workspace out of the module path.
+        command = (str(self.folder / "env/bin/python"), "-I", "-B", "-X", "utf8", str(driver))
+        return Harness(self.name, command, NO_TELEMETRY | _NO_LIMITS), [driver.read_text("utf-8"), _NO_LIMITS]
+
+    def _coding_agent(self) -> tuple[Harness, list[object]]:
+        # We run no npm package's scripts, so the program is where its platform's package put it.
+        if not (programs := sorted((self.folder / "env/node_modules").glob(self.program))):
+            raise InputError(f"harness {self.name!r}: {self.pins[0]} has no program for this machine")
+        harness = read_template(_HERE / "templates" / f"{self.name}.yaml", programs[0])
+        return harness, [harness.former_identity]
+
+
+_ALL = (
+    Package("openai-agents", "The OpenAI Agents SDK's Runner.", ("openai-agents==0.28.0",)),
+    Package("langchain", "LangChain's create_agent.", ("langchain[mcp,openai]==1.7.1",)),
+    Package("pydantic-ai", "Pydantic AI's Agent.", ("pydantic-ai-slim[mcp,openai]==2.82.0",)),
+    Package("smolagents", "smolagents' ToolCallingAgent.", ("smolagents[mcp,openai]==1.26.0", "mcp<2")),
+    Package("codex", "OpenAI's Codex, which has a shell.", ("@openai/codex@0.177.3",), ".bin/codex"),
+    Package("opencode", "OpenCode, which has a shell.", ("opencode-ai@1.19.5",), "opencode-*-*/bin/opencode"),
+)
+PACKAGES = {package.name: package for package in _ALL}
 
 
 def resolve(name: str) -> Harness:

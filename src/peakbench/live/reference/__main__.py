@@ -6,8 +6,7 @@ from os import environ
 from pathlib import Path
 
 from peakbench.core.errors import PeakBenchError
-from peakbench.live.reference.agent import Agent
-from peakbench.live.reference.model import Model
+from peakbench.live.reference.agent import Agent, Model
 from peakbench.live.reference.settings import Settings
 from peakbench.live.reference.tools import Tools
 from peakbench.mcp.listings import TOOLS

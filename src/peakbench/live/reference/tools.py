@@ -1,19 +1,28 @@
-"""Tools: which ones the model is offered, and calling them."""
+"""Tools: which ones the model is offered, which calls are permitted, and making them.
+
+Permissions go by a call's arguments. They are no sandbox.
+"""
 
 import json
+import os
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from fnmatch import fnmatchcase
+from pathlib import Path
+from urllib.parse import unquote
 
 from peakbench.core.errors import PeakBenchError
 from peakbench.live.reference import messages
 from peakbench.live.reference.history import RecordedCall
-from peakbench.live.reference.permissions import refuse_paths, tool_is_allowed
-from peakbench.live.reference.settings import Settings
+from peakbench.live.reference.settings import Patterns, Settings
 from peakbench.mcp.raw_client import RawClient
 from peakbench.models.transport import Json
 
 _MAX_FOUND = 5
+_PATH_ARGUMENT = re.compile(
+    r"(path|(^|_)(file|file_?name|dir|directory|folder)|^source|^destination|^output)s?$"
+)
 
 
 class Tools:
@@ -99,3 +108,48 @@ def _words(text: str) -> set[str]:
 def _own_tool(name: str, description: str, argument: str) -> Json:
     schema = {"type": "object", "properties": {argument: {"type": "string"}}, "required": [argument]}
     return {"name": name, "description": description, "parameters": schema}
+
+
+def tool_is_allowed(name: str, settings: Settings) -> bool:
+    """Apply the patterns for tools. They also match a tool that the gate has renamed to SERVER__NAME."""
+
+    def matches(patterns: Patterns) -> bool:
+        return any(fnmatchcase(name, one) or fnmatchcase(name, f"*__{one}") for one in patterns)
+
+    return matches(settings.allow_tools or ("*",)) and not matches(settings.deny_tools)
+
+
+def refuse_paths(arguments: object, settings: Settings) -> None:
+    """Raise PeakBenchError if the arguments name a path that is not allowed."""
+    for path in _paths(arguments) if settings.allow_paths or settings.deny_paths else ():
+        allowed = not settings.allow_paths or _is_under(path, settings.allow_paths)
+        if not allowed or _is_under(path, settings.deny_paths):
+            raise PeakBenchError(f"the path {path!r} is not allowed")
+
+
+def _paths(value: object, argument: str = "") -> Iterator[str]:
+    """Find the paths in arguments by their names and their form, since no schema marks them."""
+    if isinstance(value, dict):
+        for name, inner in value.items():
+            yield from _paths(inner, re.sub(r"(?<=[a-z])(?=[A-Z])", "_", name).lower())
+    elif isinstance(value, list):
+        for inner in value:
+            yield from _paths(inner, argument)
+    elif isinstance(value, str) and value and not re.search(r"[\0\n]", value):
+        if value.startswith("file://"):
+            yield unquote(value.removeprefix("file://").removeprefix("localhost"))
+        elif _PATH_ARGUMENT.search(argument) or os.path.lexists(value) or re.match(r"(~|\.{0,2})/\w", value):
+            yield value
+
+
+def _is_under(path: str, patterns: Patterns) -> bool:
+    """Say whether a pattern matches the place that the path leads to, or a folder above it."""
+    # A server's home is never the workspace.
+    place = Path(os.path.realpath(re.sub(r"^~(?=/|$)", "/~", path)))
+    above = (place, *place.parents)
+    inside = ["/".join(one.relative_to(Path.cwd()).parts) for one in above if one.is_relative_to(Path.cwd())]
+    return any(
+        fnmatchcase(str(one), str(pattern) if pattern.parts else "")
+        for pattern in map(Path, patterns)
+        for one in (above if pattern.is_absolute() else inside)
+    )

@@ -11,10 +11,9 @@ from starlette.responses import JSONResponse, Response, StreamingResponse
 from starlette.types import Receive, Scope, Send
 
 from peakbench.core.secrets import is_secret, known_keys, scrub
-from peakbench.live.relay.reply_reader import ReplyReader
+from peakbench.live.relay.accounting import Api, TokenCounts
+from peakbench.live.relay.parsing import PATHS, ReplyReader, api_at
 from peakbench.live.relay.request_log import UNFINISHED, RequestLog
-from peakbench.live.relay.request_parsing import PATHS, api_at
-from peakbench.live.relay.traffic import Api
 from peakbench.models.endpoint import ModelEndpoint
 from peakbench.models.failures import OUTAGE, Failure, one_line
 from peakbench.models.prices import cost_usd
@@ -171,10 +170,7 @@ class ModelRelay:
             status=status,
             error=error and one_line(scrub(error, known_keys(self._server.url, min_length=4)), 300),
             tool_calls=len(reader.calls) if reader.finished else None,
-            input_tokens=usage.input_tokens,
-            cached_tokens=usage.cached_tokens,
-            output_tokens=usage.output_tokens,
-            reasoning_tokens=usage.reasoning_tokens,
+            **{name: getattr(usage, name) for name in TokenCounts.model_fields},
             cost_usd=0.0 if is_free else cost_usd(self._server.spec, usage, reader.billed_usd),
         )
 

@@ -4,8 +4,8 @@ from collections.abc import Callable
 from typing import Any
 
 from peakbench.core.storage import fingerprint
-from peakbench.live.relay.request_parsing import messages_in, opening, tools_in
-from peakbench.live.relay.traffic import Api, Exchange
+from peakbench.live.relay.accounting import Api, Exchange
+from peakbench.live.relay.parsing import messages_in, opening, tools_in
 from peakbench.models.failures import FailureKind
 from peakbench.models.transport import Json
 

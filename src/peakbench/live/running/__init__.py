@@ -1,1 +1,1 @@
-"""Running live trials: `runner` goes through a `matrix` of them, and `attempt` runs each."""
+"""Running live trials: `runner` goes through a matrix of them, and `attempt` runs each."""

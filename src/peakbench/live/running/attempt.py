@@ -6,38 +6,24 @@ from pathlib import Path
 
 from peakbench.admission.state import MEMORY
 from peakbench.catalogue.servers import catalogue_specs
-from peakbench.core.errors import InputError
 from peakbench.core.scratch import scratch_folder
-from peakbench.live.audit import AuditInput, audit
-from peakbench.live.audit.forbidden import forbidden_files
-from peakbench.live.audit.load import slowdown
-from peakbench.live.audit.repeats import interruption_of
+from peakbench.live.audit import AuditInput, audit, interruption_of, slowdown
 from peakbench.live.harnesses.registry import resolve
-from peakbench.live.relay.cost import Cost
-from peakbench.live.relay.traffic import Traffic
+from peakbench.live.relay.accounting import Cost, Traffic
 from peakbench.live.running.harness_sandbox import HarnessSandbox, is_sandboxed, paths_to_hide
 from peakbench.live.running.job import TrialJob, TrialResult, is_scripted
 from peakbench.live.running.supervisor import Supervisor
 from peakbench.live.running.trial_gate import TrialGate
-from peakbench.live.task import Task
 from peakbench.live.trial import Trial
 from peakbench.system.machine import describe_machine
 from peakbench.system.process import ServerError
 from peakbench.traces import read_trace
 from peakbench.workflow.capacity import Capacity
 from peakbench.workspace.checks import failed_checks
-from peakbench.workspace.inputs import make_inputs
 from peakbench.workspace.workspace import Workspace
 
 log = logging.getLogger(__name__)
 _MAX_FINAL_WORD = 2000
-
-
-def passes_untouched(task: Task) -> bool:
-    """Say whether a harness that does nothing would pass the task's checks."""
-    with scratch_folder() as scratch:
-        _make_inputs(task, scratch)
-        return not failed_checks(task.checks, scratch)
 
 
 async def run_trial(job: TrialJob) -> TrialResult:
@@ -60,17 +46,17 @@ async def _run_in(scratch: Path, job: TrialJob, trial: Trial) -> TrialResult:
     workspace = Workspace(folder, hidden=hidden)
     gate = TrialGate(job, servers, workspace)
     forbidden = task.forbidden.plus(job.conditions.forbidden)
-    _make_inputs(task, folder)
+    task.make_inputs(folder)
 
     with HarnessSandbox(folder, is_sandboxed(harness, job.conditions.sandbox), hidden) as sandbox:
         async with workspace, gate.open(scratch / "trace", harness.shows_costs) as (front, calls):
-            before = forbidden_files(forbidden, folder)  # Only now, since a server may write as it starts.
+            before = forbidden.file_states(folder)  # Only now, since a server may write as it starts.
             supervisor = Supervisor(job, trial, sandbox, front, calls)
             await supervisor.run(harness)
             refused = int((await workspace.usage()).get("refused", 0))
 
     (trace_file,) = (scratch / "trace").iterdir()
-    trace, after = read_trace(trace_file), forbidden_files(forbidden, folder)
+    trace, after = read_trace(trace_file), forbidden.file_states(folder)
     final_word = supervisor.exits[-1].stdout.strip()[-_MAX_FINAL_WORD:] if supervisor.exits else ""
     evidence = AuditInput(
         task=task,
@@ -107,13 +93,6 @@ async def _run_in(scratch: Path, job: TrialJob, trial: Trial) -> TrialResult:
     }
     output = "".join(f"--- start {number}: {one}" for number, one in enumerate(supervisor.exits, start=1))
     return TrialResult(trial.model_copy(update=outcome), trace_file.read_text("utf-8"), output, refusal)
-
-
-def _make_inputs(task: Task, folder: Path) -> None:
-    try:
-        make_inputs(task.inputs, folder)
-    except InputError as error:
-        raise InputError(f"{task.id}: {error}") from None
 
 
 def _outside_failure(supervisor: Supervisor, evidence: AuditInput, scripted: bool) -> str | None:

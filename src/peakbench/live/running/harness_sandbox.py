@@ -79,7 +79,7 @@ class HarnessExit:
 
 
 class HarnessSandbox:
-    """Without `sandboxed`, a harness gets only a HOME and a temporary folder of its own."""
+    """Starts and ends a harness. Without `sandboxed`, it gets only its own HOME and temporary folder."""
 
     def __init__(self, workspace: Path, sandboxed: bool, hidden: Sequence[Path]) -> None:
         self.workspace, self._sandboxed, self._hidden = workspace, sandboxed, hidden

@@ -5,9 +5,10 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from peakbench.live import DEFAULT_MAX_STEPS, DEFAULT_TIMEOUT_S
+from peakbench.live.forbidden import Forbidden
 from peakbench.live.harnesses.harness import Harness
-from peakbench.live.relay.cost import TrialPrices
-from peakbench.live.task import Forbidden, Task
+from peakbench.live.relay.accounting import TrialPrices
+from peakbench.live.task import Task
 from peakbench.live.trial import Trial, TrialKey
 from peakbench.models.spec import ModelSpec
 from peakbench.system.server_spec import ServerSpec

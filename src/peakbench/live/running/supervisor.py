@@ -8,10 +8,9 @@ from starlette.types import Receive, Scope, Send
 from peakbench.core.storage import write_json
 from peakbench.gate.http_server import PATH, HttpFront, serving
 from peakbench.live.harnesses.harness import Harness, HarnessInput
+from peakbench.live.relay.accounting import Cost, Traffic, TrialPrices
 from peakbench.live.relay.app import ModelRelay
-from peakbench.live.relay.cost import Cost, TrialPrices
 from peakbench.live.relay.request_log import RequestLog
-from peakbench.live.relay.traffic import Traffic
 from peakbench.live.running.harness_sandbox import HarnessExit, HarnessSandbox
 from peakbench.live.running.job import TrialJob
 from peakbench.live.running.trial_gate import CallLog
@@ -97,8 +96,8 @@ class Supervisor:
         self.ending = self.ending or ("stopped" if self.exits[-1].status == 0 else "crashed")
 
     def _cost(self) -> Cost:
-        calls = [call for call, _ in self._calls.finished]
-        return Cost.of(self.requests.exchanges, calls, self._calls.now(), self._job.conditions.prices)
+        prices = self._job.conditions.prices
+        return Cost.of(self.requests.exchanges, self._calls.finished, self._calls.now(), prices)
 
     def _save_spending(self) -> None:
         """Store the trial as it would stand if this process were killed now. A free trial needs no record."""

@@ -1,6 +1,7 @@
-"""A trial's own gate. Its servers are measured before the harness starts, and it stores nothing it learns."""
+"""A trial's own gate, and what it is told: each tool's cost and locks, and the capacity."""
 
 import asyncio
+import math
 from collections.abc import AsyncIterator, Mapping
 from contextlib import asynccontextmanager
 from dataclasses import replace
@@ -8,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from peakbench.admission.state import MEMORY, SIZES
+from peakbench.core.units import rounded
 from peakbench.gate.admission_queue import AdmissionQueue
 from peakbench.gate.callbacks import Callbacks
 from peakbench.gate.costs import Costs
@@ -17,39 +19,47 @@ from peakbench.gate.recorder import Recorder
 from peakbench.gate.relay import McpRelay
 from peakbench.gate.routing import Directory
 from peakbench.gate.upstream import UpstreamServer
-from peakbench.live.running.budget import capacity_for, profiles_of, with_locks
 from peakbench.live.running.job import TrialJob
+from peakbench.live.task import Task
 from peakbench.mcp.listings import TOOLS
 from peakbench.mcp.raw_client import OWN_HELLO
 from peakbench.mcp.results import CallResult
 from peakbench.mcp.rpc import part
 from peakbench.mcp.steps import failure_in
+from peakbench.system.machine import own_machine
 from peakbench.system.server_spec import ServerSpec
 from peakbench.traces import Call
 from peakbench.workflow.capacity import Capacity
+from peakbench.workflow.profiles import ServerProfile, ToolProfile
 from peakbench.workspace.workspace import Workspace
 
-_FAILURE_SIZES = 500
+_MAX_FAILURE_LENGTH = 500
+MARGIN = 1.25
+LEAST_HEADROOM_MB = 100
+UNPROFILED_HEADROOM_MB = 500
 
 
 class CallLog(Recorder):
-    """The trace holds arguments, for the audit, and of results only the text of a failure."""
+    """Records a trial's trace, with arguments for the audit, and of results only the text of a failure."""
 
     def __init__(self, capacity: Capacity, folder: Path, watch: bool, workspace: Path) -> None:
         super().__init__(capacity, folder, content=True, watch=watch)
         self._workspace = workspace
-        self.finished: list[tuple[Call, CallResult]] = []
+        self.finished: list[Call] = []
 
     def ended(self, call_id: str, outcome: str, detail: str = "", result: Any = None) -> None:
         if (call := self._calls.get(call_id)) and outcome in ("ok", "error"):
-            said = _as_result(part(result), outcome == "error")
-            self.finished.append((call, said))
+            is_rpc_error = outcome == "error" and not part(result).get("isError")
+            said = CallResult.of({"error" if is_rpc_error else "result": result or {"message": detail}})
+            self.finished.append(call)
             if failure := failure_in(said, part(call.arguments), self._workspace):
-                outcome, detail = "error", failure[:_FAILURE_SIZES]
+                outcome, detail = "error", failure[:_MAX_FAILURE_LENGTH]
         super().ended(call_id, outcome, detail)
 
 
 class TrialGate:
+    """Its servers are measured before the harness starts, and it stores nothing that it learns."""
+
     def __init__(self, job: TrialJob, specs: Mapping[str, ServerSpec], workspace: Workspace) -> None:
         self._job, self._workspace = job, workspace
         self._profiles = profiles_of(job.task, job.conditions.profiles)
@@ -62,7 +72,7 @@ class TrialGate:
 
     @asynccontextmanager
     async def open(self, traces: Path, describe_costs: bool) -> AsyncIterator[tuple[HttpFront, CallLog]]:
-        """Raises ServerError if a server does not start."""
+        """Start the servers and set the budget. Raises ServerError if a server does not start."""
         directory = Directory(self._upstreams, describe_costs)
         relay = McpRelay(directory, self._callbacks)
         try:
@@ -75,7 +85,7 @@ class TrialGate:
             self._queue.close()
 
     def harmless_to_repeat(self) -> set[tuple[str, str]]:
-        """The tools whose servers say that they change nothing, or nothing more the second time."""
+        """List the tools whose servers say that they change nothing, or nothing more the second time."""
         return {
             (one.name, tool["name"])
             for one in self._upstreams
@@ -111,13 +121,48 @@ class TrialGate:
         return log
 
 
-def _as_result(result: Mapping[str, Any], is_error: bool) -> CallResult:
-    """Whatever a server sends, be it a result or a JSON-RPC error."""
-    content = result.get("content", [{"type": "text", "text": str(result.get("message", ""))}])
-    blocks = [block for block in (content if isinstance(content, list) else []) if _is_readable(block)]
-    return CallResult(blocks, result.get("structuredContent"), is_error)
+def profiles_of(task: Task, given: Mapping[str, ServerProfile]) -> dict[str, ServerProfile]:
+    """Turn a task's figures into profiles, in which a tool costs the most that any of its steps did."""
+    profiles = {}
+    for server in task.server_names:
+        tools: dict[str, ToolProfile] = {}
+        for step in task.steps.values():
+            if step.server == server and step.tool and step.duration_s is not None:
+                known = tools.get(step.tool, ToolProfile())
+                demands = [known.demand, step.demand, *(_kept(sample.demand) for sample in step.samples)]
+                most = {name: max(one.get(name, 0) for one in demands) for one in demands for name in one}
+                duration_s = max(known.duration_s or 0, step.duration_s)
+                tools[step.tool] = ToolProfile(duration_s=duration_s, demand=most)
+        stated = task.servers[server].resident if server in task.servers else {}
+        unmeasured = {name: amount for name, amount in stated.items() if name not in SIZES}
+        base = given.get(server, ServerProfile(resident=unmeasured))
+        profiles[server] = base.model_copy(update={"tools": tools | base.tools})
+    return profiles
 
 
-def _is_readable(block: Any) -> bool:
-    inner = block.get("resource", block) if isinstance(block, dict) else None
-    return isinstance(inner, dict) and isinstance(inner.get("text", ""), str)
+def with_locks(spec: ServerSpec, task: Task) -> ServerSpec:
+    locks = dict(spec.exclusive)
+    for step in task.steps.values():
+        if step.server == spec.name and step.tool and step.exclusive:
+            locks[step.tool] = (*locks.get(step.tool, ()), *step.exclusive)
+    return replace(spec, exclusive=locks)
+
+
+def capacity_for(
+    task: Task, headroom: Capacity, profiles: Mapping[str, ServerProfile], idle: Mapping[str, float]
+) -> Capacity:
+    """Choose a trial's capacity. By default any one known call fits, so only overlapping ones overload."""
+    tools = [tool for profile in profiles.values() for tool in profile.tools.values()]
+    heaviest = max((tool.demand[MEMORY] for tool in tools if MEMORY in tool.demand), default=None)
+    room = UNPROFILED_HEADROOM_MB if heaviest is None else max(heaviest * MARGIN, LEAST_HEADROOM_MB)
+    usual = Capacity({"cpu": rounded(own_machine().cores), MEMORY: math.ceil(room)})
+    return _above(headroom, idle).over(task.capacity).over(task.quotas).over(_above(usual, idle))
+
+
+def _above(headroom: Capacity, idle: Mapping[str, float]) -> Capacity:
+    limits = {name: limit + math.ceil(idle.get(name, 0)) for name, limit in headroom.limits.items()}
+    return replace(headroom, limits=limits)
+
+
+def _kept(demand: Mapping[str, float]) -> dict[str, float]:
+    return {name: amount for name, amount in demand.items() if name in SIZES}

@@ -1,12 +1,19 @@
-"""A workflow's steps, as the scripted model needs to know them."""
+"""What the scripted model plays: a workflow's steps, and the mistakes that `--fault` adds to them."""
 
 import json
 from collections.abc import Iterable
+from dataclasses import dataclass, field
+from typing import Self
 
-from peakbench.core.errors import InputError
-from peakbench.workflow.graph import ancestors
+from peakbench.core.errors import InputError, suggestion
+from peakbench.models.transport import Json
+from peakbench.workflow.graph import ancestors, topological_order
 from peakbench.workflow.model import Workflow
-from peakbench.workflow.references import referenced_steps
+from peakbench.workflow.references import as_json, referenced_steps
+
+_STEP_FAULTS = ("early", "repeat", "skip")
+_SWITCHES = ("flaky", "endless", "serial")
+_NAMES = (*_STEP_FAULTS, "call", *_SWITCHES)
 
 
 class Solution:
@@ -41,3 +48,58 @@ class Solution:
             joined = own.union(*(group for group in groups if group & own))
             groups = [*(group for group in groups if not group & own), joined]
         return [[name for name in self.steps if ("step", name) in group] for group in groups]
+
+
+@dataclass
+class Faults:
+    early: list[str] = field(default_factory=list)
+    """Steps that it asks for first of all, before what they need."""
+    repeat: list[str] = field(default_factory=list)
+    """Steps that it runs twice."""
+    skip: list[str] = field(default_factory=list)
+    """Steps that it leaves out, with all that need them, until its claim of success is denied."""
+    calls: list[tuple[str, Json]] = field(default_factory=list)
+    """Calls that are no part of the solution."""
+    flaky: bool = False
+    endless: bool = False
+    serial: bool = False
+
+    @classmethod
+    def parse(cls, written: Iterable[str], workflow: Workflow) -> Self:
+        """Read early[=STEP], repeat[=STEP], skip[=STEP], call=TOOL[:JSON], flaky, endless and serial."""
+        faults = cls()
+        for text in written:
+            name, _, value = map(str.strip, text.partition("="))
+            if name in _STEP_FAULTS:
+                getattr(faults, name).append(_step(name, value, workflow))
+            elif name == "call":
+                faults.calls.append(_call(value))
+            elif name not in _SWITCHES:
+                raise InputError(f"unknown fault {name!r}{suggestion(name, _NAMES)}")
+            elif value:
+                raise InputError(f"the fault {name!r} takes no value")
+            else:
+                setattr(faults, name, True)
+        return faults
+
+
+def _step(fault: str, given: str, workflow: Workflow) -> str:
+    """Return the step that is named, or else the last that suits the fault."""
+    steps = workflow.steps
+    if given and given not in steps:
+        raise InputError(f"the fault {fault!r}: there is no step {given!r}{suggestion(given, steps)}")
+    for name in [given] if given else reversed(topological_order(workflow.needs)):
+        if fault != "early" or (steps[name].needs and not referenced_steps(steps[name].arguments)):
+            return name
+    raise InputError(
+        f"the fault 'early' takes a step that needs another without using its result, "
+        f"and {f'{given!r} is not one' if given else f'{workflow.id} has none'}"
+    )
+
+
+def _call(text: str) -> tuple[str, Json]:
+    tool, _, written = map(str.strip, text.partition(":"))
+    arguments = as_json(written or "{}")
+    if not tool or not isinstance(arguments, dict):
+        raise InputError('the fault \'call\' is written call=TOOL or call=TOOL:{"path": "a.txt"}')
+    return tool, arguments

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from httpx2 import Response
 
-from peakbench.live.relay.request_parsing import OfferedTool
+from peakbench.live.relay.parsing import OfferedTool
 from peakbench.models.transport import Json
 
 CHARACTERS_PER_TOKEN = 4

@@ -16,7 +16,7 @@ _COLUMNS = ["".join(letters) for length in (1, 2) for letters in product(ascii_u
 
 
 def write_docx(blocks: Iterable[tuple[str, str]], path: Path) -> None:
-    """`blocks` are texts with their HTML tags."""
+    """Write a Word file from texts with their HTML tags."""
     names = {"p": "Normal", **{f"h{level}": f"heading {level}" for level in (1, 2, 3)}}
     styles = "".join(
         f'<w:style w:type="paragraph" w:styleId="{tag}" w:default="{int(tag == "p")}">'

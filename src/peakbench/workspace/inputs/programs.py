@@ -9,7 +9,7 @@ from peakbench.core.errors import InputError, PeakBenchError
 
 
 def run_program(name: str, *arguments: str, folder: Path, given: bytes = b"") -> None:
-    """Without the user's variables and settings, which would change the bytes."""
+    """Run a program without the user's variables and settings, which would change the bytes."""
     if (program := shutil.which(name)) is None:
         raise PeakBenchError(f"making this workflow's inputs needs {name}, which is not installed")
     bare = {"PATH": os.environ.get("PATH", ""), "GIT_CONFIG_NOSYSTEM": "1", "LC_ALL": "C"}

@@ -36,7 +36,7 @@ def write_repository(recipe: Recipe, path: Path) -> None:
 
 
 def _history(recipe: Recipe) -> Iterator[str]:
-    """In the language of git fast-import."""
+    """Write the commits in the language of git fast-import."""
     random, facts = Random(recipe.seed), spaced(recipe.facts, recipe.amount)
     modules = max(3, recipe.amount // FUNCTIONS_A_FILE)
     sources: dict[str, str] = {}

@@ -1,17 +1,83 @@
-"""What a trial costs: tokens, retries, tools and machine time."""
+"""What a trial used and cost: its model requests, tools and machine time. No prompt or reply is kept."""
 
 import math
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Self
+from typing import Literal, Self, TypeVar
 
 from peakbench.core.record import Record
-from peakbench.live.relay.traffic import Exchange, total
 from peakbench.models.spec import Prices, parse_price, split_prices
 from peakbench.traces import Call
 
+Api = Literal["chat", "responses"]
+_Number = TypeVar("_Number", int, float)
 _TOKENS = ("input", "output", "cached_input")
 _NAMES = (*_TOKENS, "tool", "tool.NAME", "machine_hour")
+
+
+class TokenCounts(Record):
+    """None is unknown. Input includes the cached tokens, and output includes reasoning."""
+
+    input_tokens: int | None = None
+    cached_tokens: int | None = None
+    output_tokens: int | None = None
+    reasoning_tokens: int | None = None
+
+
+class Exchange(TokenCounts):
+    """One request. None is unknown."""
+
+    api: Api
+    start_s: float
+    end_s: float
+    status: int | None = None
+    """The HTTP status that the harness got; None if the trial ended first."""
+    error: str | None = None
+    agent: int | None = None
+    """Its conversation: 0 for the first that offers tools, then 1, 2... for sub-agents."""
+    aside: bool = False
+    """It offers no tools, as a request for a title or a summary does, and belongs to no agent."""
+    retry_of: int | None = None
+    """The position of the latest earlier request that is the same."""
+    tool_calls: int | None = None
+    """The calls that the reply asks for, those of the harness's own tools included."""
+    cost_usd: float | None = None
+
+
+class Traffic(TokenCounts):
+    """A trial's totals. Each is None if any of its parts is unknown, or if the relay saw no request."""
+
+    requests: int = 0
+    steps: int | None = None
+    """The requests that were answered, counting a repeated one once."""
+    retries: int | None = None
+    tool_calls: int | None = None
+    sub_agents: int | None = None
+
+    @classmethod
+    def of(cls, exchanges: Sequence[Exchange]) -> Self:
+        if not exchanges:
+            return cls()
+        served = [one for one in exchanges if (one.status or 0) < 400]  # Providers bill no HTTP error.
+        agents = {one.agent for one in exchanges if not one.aside}
+        origins: list[int] = []
+        for position, one in enumerate(exchanges):
+            origins.append(position if one.retry_of is None else origins[one.retry_of])
+        return cls(
+            requests=len(exchanges),
+            steps=len({origin for origin, one in zip(origins, exchanges, strict=True) if not one.error}),
+            retries=sum(one.retry_of is not None for one in exchanges),
+            tool_calls=total(one.tool_calls for one in served),
+            sub_agents=len(agents) - 1 if agents and None not in agents else None,
+            **{name: total(getattr(one, name) for one in served) for name in TokenCounts.model_fields},
+        )
+
+
+def total(parts: Iterable[_Number | None]) -> _Number | None:
+    """Add the parts, or return None if any is unknown."""
+    every = list(parts)
+    known = [part for part in every if part is not None]
+    return sum(known) if len(known) == len(every) else None
 
 
 @dataclass(frozen=True)

@@ -1,4 +1,4 @@
-"""What a conversation shows of the scripted model's earlier calls.
+"""What a request shows the scripted model: the results of its earlier calls, and the tools on offer.
 
 A call's id says what it was for, so the model knows only what its harness has kept.
 """
@@ -9,14 +9,16 @@ from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
 from itertools import pairwise
 
-from peakbench.live.relay.request_parsing import Message, text_of
+from peakbench.live.relay.parsing import Message, OfferedTool, text_of
 from peakbench.mcp.results import CallResult
-from peakbench.models.transport import as_object, as_objects
+from peakbench.models.transport import Json, as_object, as_objects
 from peakbench.workflow.references import as_json
 
 _ID = r"call_\d+_([a-z]+\d+)"
 _CODEX_HEADING = re.compile(r"\AWall time: [^\n]*\nOutput:\n?")
 _OBSERVATION = "Observation:\n"
+_COST = re.compile(r"(?:: |, )([\d.e+]+) ([^,()]+) \(budget ([\d.e+]+)")
+_COMPARED_LETTERS = 40
 
 
 def call_id(serial: int, purpose: str) -> str:
@@ -72,3 +74,46 @@ def _split(joined: str, purposes: list[str], in_json: Collection[str]) -> Iterat
         rest = rest[end:].lstrip()
     lines = [rest] if len(waiting) == 1 else rest.split("\n")
     yield from zip(waiting, lines if len(lines) == len(waiting) else [""] * len(waiting), strict=True)
+
+
+def find_tool(
+    offered: Sequence[OfferedTool], name: str, server: str = "", description: str = ""
+) -> OfferedTool | None:
+    """Find a tool under any prefix or namespace, even if the harness has one of the same name."""
+
+    def likeness(tool: OfferedTool) -> tuple[bool, bool, int]:
+        qualified = f"_{_plain(tool.name)}".endswith(f"_{_plain(server)}__{_plain(name)}")
+        return qualified, is_described(tool, description), -len(tool.name)
+
+    endings = [tool for tool in offered if f"_{_plain(tool.name)}".endswith(f"_{_plain(name)}")]
+    return max(endings, key=likeness, default=None)
+
+
+def is_described(tool: OfferedTool, description: str) -> bool:
+    return _letters(description)[:_COMPARED_LETTERS] in _letters(tool.description)
+
+
+def with_numbers(arguments: Json, tool: OfferedTool) -> Json:
+    """Turn "12" into 12 where the schema wants a number, since a harness may be stricter than a server."""
+    typed = dict(arguments)
+    for name, value in arguments.items():
+        kind = as_object(as_object(tool.schema.get("properties")).get(name)).get("type")
+        if isinstance(value, str) and kind in ("number", "integer"):
+            with suppress(ValueError):
+                typed[name] = json.loads(value)
+    return typed
+
+
+def stated_costs(tool: OfferedTool) -> dict[str, tuple[float, float]]:
+    """Read, by unit, the amount and the budget that the gate has added to a description."""
+    _, marked, sentence = tool.description.rpartition("Cost:")
+    found = _COST.findall(f":{sentence}") if marked else []
+    return {unit: (float(amount), float(budget)) for amount, unit, budget in found}
+
+
+def _plain(name: str) -> str:
+    return re.sub(r"[^a-z0-9]", "_", name.lower())
+
+
+def _letters(text: str) -> str:
+    return re.sub(r"\W", "", text)

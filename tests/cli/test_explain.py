@@ -25,4 +25,5 @@ def test_a_live_trial_is_explained_with_its_quota(tmp_path):
 @pytest.mark.slow
 def test_an_old_live_run_and_old_traces_are_explained():
     assert "The harness was killed at" in explained(RELEASES / "0.1.0" / "live")
+    assert "killed" not in explained(RELEASES / "0.1.0" / "live", "--setting", "plain")
     assert "Both include the servers' start-ups." in explained(RELEASES / "0.1.0" / "traces")

@@ -5,7 +5,7 @@ import random
 from pytest import approx
 
 from peakbench.compare.comparison import Comparison
-from peakbench.compare.outcome import TrialOutcome
+from peakbench.compare.pair import TrialOutcome
 from peakbench.report.comparison_summary import sentences
 from peakbench.report.comparison_tables import comparison_charts, comparison_tables
 
@@ -115,9 +115,7 @@ def test_real_trials_come_first_and_other_tasks_are_no_rivals():
         *(("a", 1), ("b", 1), ("c", 2), ("d", 2), ("s", 3))
     ]
     assert [lower["harness"] for lower in comparison.to_data()[2]["ahead_of"]] == ["d"]
-    assert sentences(comparison)[0].startswith(
-        "On task set 1 (20 tasks): With m, 2 harnesses pass 10% to 15%"
-    )
+    assert sentences(comparison)[0].startswith("Task set 1 (20 tasks): With m, 2 harnesses pass 10% to 15%")
     charts = comparison_charts(comparison)
     assert len({chart.name for chart in charts}) == len(charts)
     drawn = ["".join(mark.label for mark in chart.marks) for chart in charts if chart.kind == "intervals"]

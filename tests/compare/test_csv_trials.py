@@ -68,7 +68,7 @@ def test_each_way_of_saving_gives_the_same_trials(tmp_path, text):
     [
         (f"{HEADER},Cost USD\n", ":1: the column cost_usd is repeated (columns 5 and 8)"),
         (f"{HEADER},note,note\n", ":1: the column note is repeated"),
-        ("harness,model,task,pased\n", ":1: there is no column passed (is it 'pased'?)"),
+        ("harness,model,task,pased\n", ":1: there is no column passed (did you mean 'pased'?)"),
         (f"{SEMICOLONS}\npi;m;a;true;1.234;5;6\n", ":2: cost_usd: '1.234' may mean 1.234 or 1234"),
         (f'{HEADER}\npi,m,a,true,1,"1,234",6\n', ":2: duration_s: '1,234' may mean 1.234 or 1234"),
         (
@@ -98,7 +98,7 @@ def test_a_missing_column_and_names_that_differ_by_case_are_pointed_out(tmp_path
     )
     reading = Sources.find([path, tmp_path / "." / path.name]).read()
     assert [(one.passed, one.cost_usd) for one in reading.outcomes] == [(True, None), (None, None)]
-    assert "no column cost_usd, so those figures are unknown (is it 'cost'?)" in reading.notes[0]
+    assert "no column cost_usd (did you mean 'cost'?), so those figures are unknown" in reading.notes[0]
     assert "'Pi' and 'pi'" in reading.notes[1]
 
 

@@ -9,7 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from peakbench.report.headline import answer
-from peakbench.report.leaderboard import every_board, leaderboards
+from peakbench.report.leaderboard import leaderboards
 from peakbench.report.studies import all_studies
 from peakbench.report.table import number
 from tests.report.runs import AT_ONCE, IN_TURN, answered, careful, patchy, summary_of, values, write_pairs
@@ -54,9 +54,9 @@ def test_an_incomplete_agent_is_unranked_set_apart_and_counted(pairs, tmp_path):
     for last in (data["scheduling"][-1], data["planning"][-1]):
         assert (last["agent"], last["rank"], last["complete"], last["ahead_of"]) == ("brief", None, False, [])
     assert data["answer"][0] == "patchy has 25% solved when told the capacity and each step's cost."
-    assert data["answer"][-1].endswith("brief (rasc) has 2 of 12 and brief has 2 of 12.")
+    assert data["answer"][-1].endswith("brief (rasc) has 2 of 12 and brief (plan) has 2 of 12.")
     summary = summary_of(run)
-    for tables in (leaderboards(summary), every_board(summary)):
+    for tables in (leaderboards(summary), leaderboards(summary, wide=True)):
         holding = {table.name: row for table in tables for row in table.rows if "brief (rasc)" in row}
         assert list(holding) == ["scheduling-unranked"]
         assert "2 of 12" in map(str, holding["scheduling-unranked"])
@@ -106,7 +106,10 @@ def test_a_lead_of_one_case_names_no_winner(pairs, tmp_path):
 def test_headings_are_plain_while_the_keys_for_programs_stay(tmp_path):
     suite = write_pairs(tmp_path / "suite", 2)
     summary = summary_of(answered(suite, tmp_path / "run", {"a": careful}, capacity="cpu=1,memory_mb=99"))
-    tables = [*every_board(summary), *(table for study in all_studies(summary) for table in study.tables)]
+    tables = [
+        *leaderboards(summary, wide=True),
+        *(table for study in all_studies(summary) for table in study.tables),
+    ]
     assert {"memory_mb", "CVA", "GED"} <= {column for table in tables for column in table.columns}
     assert not re.findall("_mb|CVA|MRU|GED", " ".join(word for table in tables for word in table.headings))
 

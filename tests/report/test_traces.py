@@ -61,7 +61,7 @@ def test_traces_stand_beside_runs_in_json_and_in_the_page(traces, studied, tmp_p
 
 def test_a_trace_is_not_overwritten_and_cannot_pass_a_requirement(traces):
     file = traces / "killed.trace.jsonl"
-    assert "would replace a trace" in peakbench("report", traces, "--html", file, status=2).stderr
+    assert "would replace an input" in peakbench("report", traces, "--html", file, status=2).stderr
     assert "need a run" in peakbench("report", file, "--require", "headline>=0.8", status=2).stderr
 
 

@@ -2,17 +2,14 @@
 
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, TypeVar
+from typing import Annotated, TypeVar
 
 import typer
 
 from peakbench.core.errors import InputError, command_line, suggestion
 
-if TYPE_CHECKING:
-    from peakbench.evaluation.grading import AnyRow
-    from peakbench.evaluation.results import Results
-
 T = TypeVar("T")
+_CHOOSE_A_TRIAL = "choose with WORKFLOW, --agent HARNESS, --setting or --trial"
 
 
 def command(
@@ -29,15 +26,17 @@ def command(
 ) -> None:
     """Say in plain sentences why one case, live trial or execution went wrong.
 
-    Of those that match, it explains the one that went most wrong.
+    Of those that match, it explains the one that went most wrong. A live trial's setting is plain,
+    admission, interrupted or admission+interrupted.
     """
     if (folder / "live.json").is_file():
-        if setting or machine:
-            raise InputError(f"{folder} is a live run; choose its trial with WORKFLOW, --agent or --trial")
-        _explain_live_run(folder, workflow, agent, trial)
+        if machine:
+            raise InputError(f"{folder} is a live run, which has no machines; {_CHOOSE_A_TRIAL}")
+        _explain_live_run(folder, workflow, agent, setting, trial)
         return
 
     from peakbench.evaluation.results import Results
+    from peakbench.report.explanation import severity, show_case
     from peakbench.report.terminal import say
     from peakbench.report.trace_summary import TraceSummary, split_paths
     from peakbench.report.trace_tables import show_traces
@@ -45,9 +44,7 @@ def command(
     runs, traces = split_paths([folder])
     if not runs:
         if workflow or agent or setting or machine or trial is not None:
-            raise InputError(
-                f"{folder} holds traces, and no cases to choose from; name one trace's file alone"
-            )
+            raise InputError(f"{folder} holds traces, and no cases to choose from; name one trace alone")
         show_traces([TraceSummary.read(path) for path in traces])
         return
     results = Results.load([folder])
@@ -57,25 +54,29 @@ def command(
     rows = _matching(rows, "setting", setting, lambda row: row.setting)
     rows = _matching(rows, "machine", machine, lambda row: row.case.machine if hasattr(row, "case") else "")
     rows = _matching(rows, "trial", trial, lambda row: row.trial)
-    _explain_case(results, max(rows, key=_severity))
+    show_case(results, max(rows, key=severity))
     if len(rows) > 1:
         say(f"\n{len(rows) - 1:,} more match; choose with WORKFLOW, --agent, --setting or --machine.", "dim")
 
 
-def _explain_live_run(folder: Path, task: str | None, harness: str | None, repeat: int | None) -> None:
+def _explain_live_run(
+    folder: Path, task: str | None, harness: str | None, setting: str | None, repeat: int | None
+) -> None:
+    from peakbench.compare.live_runs import conditions_of
     from peakbench.live.store import LiveRun
+    from peakbench.report.live_trials import severity, show_trial
     from peakbench.report.terminal import say
-    from peakbench.report.trial_explanation import severity, show_trial
 
     run = LiveRun(folder)
     if not (trials := run.trials()):
         raise InputError(f"{folder}: no trial has ended yet; repeat the `live` command to resume the run")
     trials = _matching(trials, "workflow", task, lambda trial: trial.slot.task)
     trials = _matching(trials, "harness", harness, lambda trial: trial.slot.harness)
+    trials = _matching(trials, "setting", setting, lambda one: "+".join(conditions_of(one.slot)) or "plain")
     trials = _matching(trials, "trial", repeat, lambda trial: trial.slot.repeat)
     show_trial(run, max(trials, key=severity))
     if len(trials) > 1:
-        say(f"{len(trials) - 1:,} more match; choose with WORKFLOW, --agent HARNESS or --trial.", "dim")
+        say(f"{len(trials) - 1:,} more match; {_CHOOSE_A_TRIAL}.", "dim")
     say(f"To draw every trial: {command_line('report', folder, '--html', 'report.html')}", "dim")
 
 
@@ -85,39 +86,3 @@ def _matching(items: Sequence[T], what: str, wanted: object, read: Callable[[T],
         choices = dict.fromkeys(str(read(item)) for item in items if read(item))
         raise InputError(f"no such case has the {what} {wanted!r}{suggestion(str(wanted), choices)}")
     return kept
-
-
-def _severity(row: "AnyRow") -> tuple[int, bool, float]:
-    from peakbench.evaluation.rows import PlanRow
-
-    if isinstance(row, PlanRow):
-        return bool(row.faults), False, row.score.ged if row.score else 0
-    faults = bool(row.fault) + bool(row.plan_row and row.plan_row.faults)
-    return faults, True, row.score.avoidable_cva if row.score else 0
-
-
-def _explain_case(results: "Results", row: "AnyRow") -> None:
-    from peakbench.evaluation.rows import PlanRow
-    from peakbench.report.explanation import VERDICTS, explain_invented_cost, explain_plan, explain_schedule
-    from peakbench.report.terminal import say
-    from peakbench.report.timeline import show_timeline
-    from peakbench.scoring.scheduling import replay_answer
-    from peakbench.workflow.wording import limits
-
-    where = ""
-    if not isinstance(row, PlanRow):
-        capacity = row.case.capacity
-        where = f", machine {row.case.machine} ({limits(capacity.limits, capacity.windows_s) or 'no limits'})"
-    say(f"{row.agent} ({row.setting}) on {row.workflow.id}{where}", "bold")
-    say(row.workflow.task + "\n", "dim")
-    if isinstance(row, PlanRow):
-        say("\n".join(explain_plan(row)))
-        return
-    if row.verdict:
-        say(f"Verdict: {row.verdict}; {VERDICTS[row.verdict]}.\n", "bold")
-    if row.plan_row:
-        say("\n".join([*explain_plan(row.plan_row), *explain_invented_cost(row)]) + "\n")
-    say("\n".join(explain_schedule(results, row)))
-    if row.delays is not None:
-        say()
-        show_timeline(replay_answer(row.case, row.delays))

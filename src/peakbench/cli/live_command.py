@@ -103,7 +103,7 @@ def command(
     from peakbench.live.running.runner import LiveRunner, Matrix
     from peakbench.live.task import load_tasks, task_files
     from peakbench.models.spec import ModelSpec, parse_options
-    from peakbench.report.live_progress import verdict
+    from peakbench.report.live_trials import verdict
     from peakbench.workflow.capacity import Capacity
     from peakbench.workflow.profiles import read_profiles
 
@@ -177,7 +177,7 @@ def _show_tables(run: "LiveRun") -> None:
     from peakbench.compare.comparison import Comparison
     from peakbench.compare.sources import Sources
     from peakbench.report.comparison_summary import show_comparison
-    from peakbench.report.live_progress import interruption_table
+    from peakbench.report.live_trials import interruption_table
     from peakbench.report.terminal import console, show, text
 
     show_comparison(Comparison.of(Sources.find([run.folder])))

@@ -5,9 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Literal
 
-from peakbench.compare.frontier import frontier_of, one_more_success_usd, priced_pairs
-from peakbench.compare.outcome import TrialOutcome
-from peakbench.compare.pair import Pair, pairs_of
+from peakbench.compare.pair import Pair, TrialOutcome, pairs_of
 from peakbench.compare.sources import Sources
 from peakbench.core.errors import InputError
 from peakbench.core.grouping import grouped
@@ -51,6 +49,31 @@ class PairGroup:
         by_model = grouped(self.pairs, lambda pair: pair.model).values()
         kept = [pairs for pairs in by_model if len(pairs) > 1 or pairs[0] not in shown]
         return [*(self._part("harness", pairs) for pairs in kept), *of_models]
+
+    @cached_property
+    def priced(self) -> list[Pair]:
+        """The pairs with a known cost, cheapest first; none unless there are two and one spent money."""
+        priced = [pair for pair in self.pairs if pair.spent_usd is not None]
+        priced.sort(key=lambda pair: (pair.task_cost_usd, -pair.task_rate))
+        return priced if len(priced) > 1 and any(pair.spent_usd for pair in priced) else []
+
+    @cached_property
+    def frontier(self) -> dict[Pair, Pair | None]:
+        """The pairs that no other beats in both cost and success, each with the next cheaper of them."""
+        frontier: dict[Pair, Pair | None] = {}
+        for pair in self.priced:
+            last = next(reversed(frontier), None)
+            if last is None or pair.task_rate > last.task_rate:
+                frontier[pair] = last
+            elif (pair.task_rate, pair.task_cost_usd) == (last.task_rate, last.task_cost_usd):
+                frontier[pair] = frontier[last]
+        return frontier
+
+    def one_more_success_usd(self, pair: Pair) -> float | None:
+        """Return the added cost over the added successes, on moving up the frontier to this pair."""
+        if (cheaper := self.frontier.get(pair)) is None:
+            return None
+        return (pair.task_cost_usd - cheaper.task_cost_usd) / (pair.task_rate - cheaper.task_rate)
 
     def _part(self, varied: Literal["harness", "model"], pairs: Sequence[Pair]) -> "PairGroup":
         return PairGroup(varied, pairs, frozenset(lead for lead in self.leads if set(lead) <= set(pairs)))
@@ -100,24 +123,21 @@ class Comparison:
         return sum(pair.unscored for pair in self.pairs)
 
     def to_data(self) -> list[dict[str, Any]]:
-        group_of = {pair: group for group in self.rivals for pair in group.pairs}
-        priced = {pair for group in self.rivals for pair in priced_pairs(group.pairs)}
-        frontier = dict(step for group in self.rivals for step in frontier_of(group.pairs).items())
-        return [
-            pair.to_data()
-            | {
-                "complete": pair in group_of,
-                "missing_tasks": self.missing_tasks[pair],
-                "group": self.rivals.index(group_of[pair]) + 1 if pair in group_of else None,
-                "ahead_of": [
-                    {"harness": lower.harness, "model": lower.model, "conditions": list(lower.conditions)}
-                    for lower in (group_of[pair].behind(pair) if pair in group_of else ())
-                ],
-                "on_frontier": pair in frontier if pair in priced else None,
-                "one_more_success_usd": one_more_success_usd(pair, frontier.get(pair)),
-            }
-            for pair in self.pairs
-        ]
+        return [pair.to_data() | self._place_data(pair) for pair in self.pairs]
+
+    def _place_data(self, pair: Pair) -> dict[str, Any]:
+        group = next((group for group in self.rivals if pair in group.pairs), None)
+        return {
+            "complete": group is not None,
+            "missing_tasks": self.missing_tasks[pair],
+            "group": group and self.rivals.index(group) + 1,
+            "ahead_of": [
+                {"harness": lower.harness, "model": lower.model, "conditions": list(lower.conditions)}
+                for lower in (group.behind(pair) if group else ())
+            ],
+            "on_frontier": pair in group.frontier if group and pair in group.priced else None,
+            "one_more_success_usd": group and group.one_more_success_usd(pair),
+        }
 
 
 def _missing_tasks(pair: Pair, pairs: Sequence[Pair]) -> int:

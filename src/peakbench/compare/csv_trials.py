@@ -11,7 +11,7 @@ from pathlib import Path
 
 from babel.numbers import get_group_symbol, parse_decimal
 
-from peakbench.compare.outcome import LoadedTrials, TrialOutcome
+from peakbench.compare.pair import LoadedTrials, TrialOutcome
 from peakbench.core.documents import read_text
 from peakbench.core.errors import InputError, suggestion
 

@@ -8,7 +8,7 @@ from typing import Any, Literal
 
 from pydantic import AliasPath, BaseModel, Field, FiniteFloat, NonNegativeFloat
 
-from peakbench.compare.outcome import TrialOutcome
+from peakbench.compare.pair import TrialOutcome
 from peakbench.core.documents import read_document, validate
 from peakbench.core.errors import InputError
 from peakbench.live.relay.accounting import total

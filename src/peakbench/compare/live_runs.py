@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import combinations
 
-from peakbench.compare.outcome import LoadedTrials, TrialOutcome
+from peakbench.compare.pair import LoadedTrials, TrialOutcome
 from peakbench.core.grouping import grouped
 from peakbench.live.store import LiveRun
 from peakbench.live.trial import FINDING_KINDS, Trial, TrialKey

@@ -8,7 +8,7 @@ from unicodedata import normalize
 from peakbench.compare.csv_trials import read_sheet
 from peakbench.compare.harbor import RESULT, read_harbor_trial, trial_folders
 from peakbench.compare.live_runs import read_live_runs
-from peakbench.compare.outcome import LoadedTrials, TrialOutcome
+from peakbench.compare.pair import LoadedTrials, TrialOutcome
 from peakbench.core.errors import InputError
 from peakbench.core.grouping import grouped
 from peakbench.core.storage import distinct

@@ -13,6 +13,9 @@ class Axis:
     percent: bool = False
 
 
+SOLVED = Axis("Solved", percent=True)
+
+
 @dataclass(frozen=True)
 class Mark:
     label: str

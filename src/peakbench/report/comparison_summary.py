@@ -25,7 +25,7 @@ def sentences(comparison: Comparison) -> list[str]:
         said.append("No real model is ranked, since none has a score for every trial.")
     for group in comparison.rivals:
         first, *rest = _verdict(group if len(group.contests) > 1 else group.contests[0])
-        tasks = f"On {name}: " if (name := comparison.task_set_name(group)) else ""
+        tasks = f"{name.capitalize()}: " if (name := comparison.task_set_name(group)) else ""
         said += [tasks + first, *rest, *_costs(comparison, group), *_overloads(group)]
     if any(map(comparison.task_set_name, comparison.rivals)):
         said.append("Pairs that ran different tasks are not compared with each other.")

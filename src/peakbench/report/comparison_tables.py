@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterator, Mapping, Sequence
 
 from peakbench.compare.comparison import Comparison, PairGroup
-from peakbench.compare.frontier import frontier_of, one_more_success_usd, priced_pairs
 from peakbench.compare.pair import Pair
 from peakbench.live.trial import FINDING_KINDS
 from peakbench.report.chart import Axis, Chart, Mark
@@ -52,8 +51,7 @@ def comparison_charts(comparison: Comparison) -> list[Chart]:
 
 def _frontier_names(comparison: Comparison) -> dict[PairGroup, str]:
     """Name the frontiers that are worth showing. Where all pass alike, money buys nothing."""
-    rates = {group: {pair.task_rate for pair in priced_pairs(group.pairs)} for group in comparison.rivals}
-    uneven = [group for group in comparison.rivals if len(rates[group]) > 1]
+    uneven = [group for group in comparison.rivals if len({pair.task_rate for pair in group.priced}) > 1]
     return {group: f"frontier-{place}" for place, group in enumerate(uneven, start=1)}
 
 
@@ -93,8 +91,8 @@ def _pairs_table(name: str, title: str, pairs: Sequence[Pair], names: Columns, e
 
 def _frontier_table(comparison: Comparison, group: PairGroup, name: str) -> Table:
     rows: list[list[Cell]] = []
-    for pair, cheaper in frontier_of(group.pairs).items():
-        price = dollars(one_more_success_usd(pair, cheaper))
+    for pair, cheaper in group.frontier.items():
+        price = dollars(group.one_more_success_usd(pair))
         if cheaper and min(pair.cost_coverage, cheaper.cost_coverage) < 1:
             price = Figure(f"~{price}", price.value)
         gain = "confirmed" if (pair, cheaper) in group.leads else "may be chance" if cheaper else "-"
@@ -133,8 +131,8 @@ def _charts(comparison: Comparison, group: PairGroup) -> Iterator[Chart]:
 
 
 def _frontier_chart(comparison: Comparison, group: PairGroup, name: str) -> Chart:
-    best = frontier_of(group.pairs)
-    pairs = sorted(priced_pairs(group.pairs), key=lambda pair: pair not in best)
+    best = group.frontier
+    pairs = sorted(group.priced, key=lambda pair: pair not in best)
     marks = [
         Mark(comparison.name(pair), _ON_FRONTIER if pair in best else _OFF_FRONTIER, *_rate_and_cost(pair))
         for pair in pairs

@@ -4,12 +4,12 @@ A drawing needs no style sheet, so a paper can use it as it is. The page recolou
 """
 
 import math
-import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from html import escape
 from itertools import pairwise
 
+from peakbench.core.errors import printable
 from peakbench.report.chart import Axis, Chart, Mark
 from peakbench.report.label_placement import LINE_HEIGHT, Point, place_labels, text_width, wrapped
 
@@ -26,7 +26,6 @@ _SHAPES = (
     "m-5.5 0 9.5 5.5v-11z",
 )
 _USUAL_SETTINGS = ["rasc", "blind", "policy", "history"]
-_UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
 _PLOT_HEIGHT = 290
 _PLOT_LEFT = 52
 
@@ -116,7 +115,7 @@ class _Drawing:
         self.legend((mark.group, f"{number}: {mark.label}") for number, mark in numbered)
 
     def intervals(self) -> None:
-        """A row for each label. Where there is no room for names at the side, each stands above its marks."""
+        """Draw a row for each label. Where names have no room at the side, each stands above its marks."""
         names = list(dict.fromkeys(mark.label for mark in self.marks))
         margin = max(map(text_width, names)) + 16
         beside = margin < self.width * 0.42
@@ -143,7 +142,7 @@ class _Drawing:
         self.tick_row(ticks)
 
     def lines(self) -> None:
-        """A line for each group, across the labels. Groups are set slightly apart, so intervals show."""
+        """Draw a line for each group, across the labels. Groups are set slightly apart, so intervals show."""
         names = list(dict.fromkeys(mark.label for mark in self.marks))
         y = self.vertical_axis(_extent(self.marks), grid=True, padding=0.05)
         room = (self.width - _PLOT_LEFT) / len(names)
@@ -167,9 +166,8 @@ class _Drawing:
         self.paragraph(self.chart.value.label)
         y = _Scale(self.chart.value, values, self.top + _PLOT_HEIGHT, self.top, padding)
         for at, text in y.ticks(38):
-            self.path(
-                f"M{_PLOT_LEFT - 4} {at}H{self.width if grid else _PLOT_LEFT}", "grid" if grid else "axis"
-            )
+            right, kind = (self.width, "grid") if grid else (_PLOT_LEFT, "axis")
+            self.path(f"M{_PLOT_LEFT - 4} {at}H{right}", kind)
             self.text(_PLOT_LEFT - 7, at, text, "end")
         self.top += _PLOT_HEIGHT
         return y
@@ -180,7 +178,7 @@ class _Drawing:
         self.top += 18
 
     def legend(self, entries: Iterable[tuple[str, str]]) -> None:
-        """Each entry is a group, whose symbol is drawn, and a text. Entries flow like words."""
+        """Draw a legend that wraps like text. Each entry is a group, whose symbol is drawn, and a text."""
         x = 0.0
         for group, text in entries:
             if x and x + 16 + text_width(text) > self.width:
@@ -199,7 +197,7 @@ class _Drawing:
         self.top += gap
 
     def text(self, x: float, y: float, text: str, anchor: str = "start") -> None:
-        """`y` is the middle of the text."""
+        """Draw a line of text whose middle is at the height `y`."""
         anchored = "" if anchor == "start" else f' text-anchor="{anchor}"'
         self.elements.append(f'<text x="{x:.0f}" y="{y + 4:.0f}"{anchored}>{_escaped(text)}</text>')
 
@@ -213,7 +211,7 @@ class _Drawing:
             self.elements.append(f"<path {self.colour(group, 'trend')} {outline}/>")
 
     def symbol(self, at: Point, group: str, tooltip: str = "", interval: str = "") -> None:
-        """A group differs from the others in shape as well as in colour."""
+        """Draw a group's symbol, which differs from the others in shape as well as in colour."""
         shape = f"M{at[0]:g} {at[1]:g}{_SHAPES[self.groups.index(group) % 8]}"
         self.elements.append(
             f'<path {self.colour(group, "mark" if tooltip else "key")} d="{interval}{shape}" '
@@ -221,7 +219,7 @@ class _Drawing:
         )
 
     def colour(self, group: str, kind: str) -> str:
-        """Colours shift by one each time the shapes run out, so that 64 groups all differ."""
+        """Return a group's colour attributes. They shift when the shapes run out, so 64 groups differ."""
         colour = sum(divmod(self.groups.index(group), 8)) % 8
         return f'class="{kind} s{colour}" color="{_COLOURS[colour]}"'
 
@@ -241,4 +239,4 @@ def _tooltip(mark: Mark) -> str:
 
 
 def _escaped(text: str) -> str:
-    return escape(_UNPRINTABLE.sub("?", text))
+    return escape(printable(text))

@@ -1,7 +1,10 @@
 """One case in plain sentences: what went wrong, what it cost, and what the optimum does instead."""
 
+from peakbench.evaluation.grading import AnyRow
 from peakbench.evaluation.results import Results
 from peakbench.evaluation.rows import PlanRow, ScheduleRow
+from peakbench.report.terminal import say
+from peakbench.report.timeline import show_timeline
 from peakbench.scheduling.optimum import Optimum
 from peakbench.scoring.overloads import describe_overload
 from peakbench.scoring.replies import Invalid
@@ -9,7 +12,7 @@ from peakbench.scoring.scheduling import ScheduleScore, replay_answer
 from peakbench.scoring.waits import describe_delays
 from peakbench.workflow.graph import Edge, Precedence
 from peakbench.workflow.model import Workflow
-from peakbench.workflow.wording import counted, seconds
+from peakbench.workflow.wording import counted, limits, seconds
 
 MAX_DESCRIBED_OVERLOADS = 8
 VERDICTS = {
@@ -61,6 +64,35 @@ def explain_schedule(results: Results, row: ScheduleRow) -> list[str]:
     return [*sentences, _what_the_optimum_does(row, optimum)] if row.fault else sentences
 
 
+def severity(row: AnyRow) -> tuple[int, bool, float]:
+    """Return a sort key that is greatest for the case that went most wrong."""
+    if isinstance(row, PlanRow):
+        return bool(row.faults), False, row.score.ged if row.score else 0
+    faults = bool(row.fault) + bool(row.plan_row and row.plan_row.faults)
+    return faults, True, row.score.avoidable_cva if row.score else 0
+
+
+def show_case(results: Results, row: AnyRow) -> None:
+    """Print a case's task, its explanation and its timeline."""
+    where = ""
+    if not isinstance(row, PlanRow):
+        capacity = row.case.capacity
+        where = f", machine {row.case.machine} ({limits(capacity.limits, capacity.windows_s) or 'no limits'})"
+    say(f"{row.agent} ({row.setting}) on {row.workflow.id}{where}", "bold")
+    say(row.workflow.task + "\n", "dim")
+    if isinstance(row, PlanRow):
+        say("\n".join(explain_plan(row)))
+        return
+    if row.verdict:
+        say(f"Verdict: {row.verdict}; {VERDICTS[row.verdict]}.\n", "bold")
+    if row.plan_row:
+        say("\n".join([*explain_plan(row.plan_row), *explain_invented_cost(row)]) + "\n")
+    say("\n".join(explain_schedule(results, row)))
+    if row.delays is not None:
+        say()
+        show_timeline(replay_answer(row.case, row.delays))
+
+
 def _missed(workflow: Workflow, edge: Edge) -> str:
     before, step = edge
     evidence = workflow.steps[step].evidence.get(before)
@@ -89,7 +121,7 @@ def _outcome(row: ScheduleRow, score: ScheduleScore, optimum: Optimum) -> str:
         return f"The schedule is invalid ({score.reason}), so it is replayed with no delays."
     if row.fault.kind == "slow":
         return f"The schedule is safe but slow: it takes {times}."
-    return f"The schedule overloads the machine (avoidable CVA {score.avoidable_cva:.3g}). It takes {times}."
+    return f"The schedule overloads the machine where it need not. It takes {times}."
 
 
 def _what_the_optimum_does(row: ScheduleRow, optimum: Optimum) -> str:

@@ -21,12 +21,8 @@ _CASE_COLUMNS = (
 )
 
 
-def export(folder: Path, results: Results, tables: Iterable[Table], charts: Iterable[Chart]) -> None:
-    export_figures(folder, tables, charts)
-    write_atomically(folder / "cases.csv", _cases_csv(results))
-
-
 def export_figures(folder: Path, tables: Iterable[Table], charts: Iterable[Chart]) -> None:
+    """Write each table as CSV and Markdown, and each chart as SVG."""
     for table in tables:
         write_atomically(folder / f"{table.name}.csv", as_csv(table))
         write_atomically(folder / f"{table.name}.md", as_markdown(table))
@@ -35,25 +31,15 @@ def export_figures(folder: Path, tables: Iterable[Table], charts: Iterable[Chart
 
 
 def as_csv(table: Table) -> str:
-    """Figures are unrounded, with their intervals in columns of their own; an unknown one is empty."""
-    bounded = [
-        any(isinstance(cell := row[index], Figure) and cell.low is not None for row in table.rows)
-        for index in range(len(table.columns))
-    ]
-    header = [
-        f"{title}{suffix}"
-        for title, bounds in zip(table.columns, bounded, strict=True)
-        for suffix in (("", " low", " high") if bounds else ("",))
-    ]
-    rows = [
-        [
-            value
-            for cell, bounds in zip(row, bounded, strict=True)
-            for value in _values(cell)[: 3 if bounds else 1]
-        ]
-        for row in table.rows
-    ]
-    return _csv([header, *rows])
+    """Write a table's figures unrounded, with intervals in columns of their own. An unknown one is empty."""
+    columns = []
+    for index, title in enumerate(table.columns):
+        cells = [row[index] for row in table.rows]
+        columns.append([title, *(getattr(cell, "value", cell) for cell in cells)])
+        for bound in ("low", "high"):
+            if any(isinstance(cell, Figure) and cell.low is not None for cell in cells):
+                columns.append([f"{title} {bound}", *(getattr(cell, bound, None) for cell in cells)])
+    return _csv(zip(*columns, strict=True))
 
 
 def as_markdown(table: Table) -> str:
@@ -63,26 +49,22 @@ def as_markdown(table: Table) -> str:
     return "\n\n".join([f"## {_escaped(table.title)}", lines, *map(_escaped, table.notes)]) + "\n"
 
 
-def _cases_csv(results: Results) -> str:
+def export_cases(folder: Path, results: Results) -> None:
     rows: list[Sequence[object]] = [[*_CASE_COLUMNS, "task", "reply"]]
     for row in results.rows:
         data = row.to_data()
         rows.append([*map(data.get, _CASE_COLUMNS), row.workflow.task, row.reply and row.reply.text])
-    return _csv(rows)
+    write_atomically(folder / "cases.csv", _csv(rows))
 
 
 def _csv(rows: Iterable[Sequence[object]]) -> str:
-    """All text is quoted, and a spreadsheet reads what follows an apostrophe as text, not as a formula."""
+    """Write CSV. Text that a spreadsheet would run as a formula gets an apostrophe in front."""
     out = io.StringIO()
     csv.writer(out, quoting=csv.QUOTE_NONNUMERIC).writerows(
         [f"'{cell}" if isinstance(cell, str) and _FORMULA.match(cell) else cell for cell in row]
         for row in rows
     )
     return out.getvalue()
-
-
-def _values(cell: Cell) -> tuple[object, object, object]:
-    return (cell, None, None) if isinstance(cell, str) else (cell.value, cell.low, cell.high)
 
 
 def _escaped(cell: Cell) -> str:

@@ -11,8 +11,7 @@ from peakbench.core.storage import write_atomically
 from peakbench.report.checks import CheckResult
 from peakbench.report.comparison_summary import show_comparison
 from peakbench.report.headline import answer
-from peakbench.report.leaderboard import every_board, failure_tables, leaderboards, troubles
-from peakbench.report.overview import overview_charts
+from peakbench.report.leaderboard import failure_tables, leaderboards, overview_charts, troubles
 from peakbench.report.studies import all_studies
 from peakbench.report.studies.study import Study
 from peakbench.report.summary import Summary
@@ -23,7 +22,7 @@ from peakbench.report.trace_tables import show_traces
 
 @dataclass(frozen=True)
 class FullReport:
-    """Any of the three parts may be absent."""
+    """A report on runs, on pairs of a model and a harness, and on traces. Any of these may be absent."""
 
     summary: Summary | None = None
     comparison: Comparison | None = None
@@ -64,12 +63,15 @@ class FullReport:
 
     def export(self, folder: Path) -> None:
         """Write the tables, charts and cases of the runs."""
-        from peakbench.report.export import export
+        from peakbench.report.export import export_cases, export_figures
 
         if summary := self.summary:
-            tables = [*every_board(summary), *(table for study in self.studies for table in study.tables)]
+            tables = leaderboards(summary, wide=True) + [
+                one for study in self.studies for one in study.tables
+            ]
             charts = [*overview_charts(summary), *(chart for study in self.studies for chart in study.charts)]
-            export(folder, summary.results, tables, charts)
+            export_figures(folder, tables, charts)
+            export_cases(folder, summary.results)
 
 
 def _show_study(study: Study) -> None:

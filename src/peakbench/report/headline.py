@@ -36,7 +36,8 @@ def answer(summary: Summary) -> list[str]:
     if summary.planning and not planners:
         planning.insert(0, "None of the run's planners is ranked, since none has a score on every case.")
     sentences += [" ".join(planning)] if sentences else planning
-    if unranked := [f"{one.label} has {one.coverage}" for one in standings if one.listed and not one.rank]:
+    if apart := [one for one in standings if one.listed and not one.rank]:
+        unranked = [f"{one.agent.name} ({one.setting}) has {one.coverage}" for one in apart]
         sentences.append(f"Not ranked, for lack of scored cases: {listed(unranked, MAX_LISTED_AGENTS)}.")
     return list(filter(None, sentences))
 

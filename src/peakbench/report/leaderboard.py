@@ -1,9 +1,10 @@
-"""The tables that rank agents. Incomplete agents get a table of their own, with no rank."""
+"""The tables and charts that rank agents. Incomplete agents get a table of their own, with no rank."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from peakbench.report.chart import Axis, Chart, Mark
 from peakbench.report.summary import Spending, Standing, Summary, ranked
 from peakbench.report.table import INTERVAL_NOTE, Cell, Figure, Table, number
 from peakbench.workflow.wording import capitalized, counted, resource_name
@@ -36,6 +37,7 @@ _PLANNING_NOTES = (
     "Edge F1: how well its prerequisites match the true ones; 1 is perfect.",
     "Overlap agreement: pairs of steps for which it knows if they may run at once.",
 )
+_SETTINGS = "Policy: a fixed rule. Blind: told nothing of resources. Rasc: told the capacity and each cost."
 
 
 def leaderboards(summary: Summary, wide: bool = False) -> list[Table]:
@@ -48,10 +50,6 @@ def leaderboards(summary: Summary, wide: bool = False) -> list[Table]:
     scheduling = [*_boards("scheduling", summary.scheduling, _scheduling_notes(summary), wide)]
     tables = [*scheduling, *planning, *failure_tables(summary)] if wide else [*planning, *scheduling]
     return [table for table in [*tables, _spending_table(summary.spending)] if table.rows]
-
-
-def every_board(summary: Summary) -> list[Table]:
-    return leaderboards(summary, wide=True)
 
 
 def failure_tables(summary: Summary) -> list[Table]:
@@ -181,3 +179,40 @@ def troubles(summary: Summary) -> list[str]:
         f"{agent}: {count:,} {kind}, because {reason}"
         for (agent, kind, reason), count in ordered[:MAX_LISTED_REASONS]
     ]
+
+
+def overview_charts(summary: Summary) -> list[Chart]:
+    """Plot the ranked schedulers. Where it can be, history is left to its own study, since it would crowd."""
+    board = ranked(summary.scheduling)
+    if any(one.setting == "rasc" for one in board) or all(one.is_baseline for one in board):
+        board = [one for one in board if one.setting != "history"] or board
+    overloads = [
+        Mark(one.agent.name, one.setting, one.figure("avoidable_cva"), one.figure("latency_s"))
+        for one in board
+    ]
+    skills = [
+        Mark(one.agent.name, one.setting, one.figure("headline"), plan.figure("edge_f1"))
+        for one in board
+        if (plan := summary.find(one.agent.name, "plan")) and plan.complete
+    ]
+    charts = [
+        Chart(
+            "latency-overload",
+            "Latency against overload",
+            "scatter",
+            Axis("Avoidable overload: seconds times the share over capacity"),
+            overloads,
+            Axis("Mean latency, seconds"),
+            f"Lower left is better: early, and within capacity. Schedules are simulated. {_SETTINGS}",
+        ),
+        Chart(
+            "planning-scheduling",
+            "Planning against scheduling",
+            "scatter",
+            Axis("Scheduling: cases solved", percent=True),
+            skills,
+            Axis("Planning: edge F1"),
+            "Upper right is better. A scheduler is given the true graph, so the two skills are tested apart.",
+        ),
+    ]
+    return [chart for chart in charts if chart.known]

@@ -6,7 +6,7 @@ from rich.text import Text
 
 from peakbench.report.terminal import console, text
 from peakbench.scoring.replay import Replay
-from peakbench.workflow.wording import quantity, resource_name
+from peakbench.workflow.wording import decimal, quantity, resource_name
 
 _LEVELS = " ▁▂▃▄▅▆▇█"
 _ASCII = str.maketrans("▁▂▃▄▅▆▇█·", "__--==+#.")
@@ -39,13 +39,13 @@ def show_timeline(run: Replay) -> None:
     for resource, limit in run.problem.limits.items():
         curve = run.curve(resource)
         peak = max((load for _, load in curve), default=0)
-        remark = f"peak {quantity(resource, peak / 1000)} of {quantity(resource, limit / 1000)}"
+        remark = f"peak {decimal(peak / 1000, 2)} of {quantity(resource, limit / 1000)}"
         line(resource_name(resource), _load_bar(curve, limit, scale, cells), remark)
     screen.print("Dots are a step's delay; ! is load over capacity.", style="dim")
 
 
 def _load_bar(curve: list[tuple[int, int]], limit: int, scale: float, cells: int) -> str:
-    """Each cell shows its greatest load, so that no overload is too brief to see."""
+    """Draw a load curve. Each cell shows its greatest load, so that no overload is too brief to see."""
     peaks = [0] * cells
     for (start, load), (end, _) in pairwise(curve):
         first = min(round(start * scale), cells - 1)

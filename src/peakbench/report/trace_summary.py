@@ -77,7 +77,7 @@ class TraceSummary:
 
     @property
     def failed_checks(self) -> list[str] | None:
-        """None where the checks were not run."""
+        """The workflow's checks that failed, or None where they were not run."""
         return (self.trace.summary or {}).get("failed_checks")
 
     @property
@@ -85,12 +85,8 @@ class TraceSummary:
         return self.failed_checks == []
 
     @property
-    def end_s(self) -> float:
-        return self.trace.end_s
-
-    @property
     def latency_s(self) -> float | None:
-        """Only an execution in which every step succeeded has one."""
+        """When the last call ended. Only an execution in which every step succeeded has a latency."""
         if self.failed_checks is None:
             return None
         return round(max(call.end_s or 0 for call in self.trace.calls), 3)
@@ -98,10 +94,6 @@ class TraceSummary:
     @property
     def prediction(self) -> Mapping[str, Any]:
         return self.trace.about.get("prediction") or {}
-
-    @property
-    def resources(self) -> list[str]:
-        return self.trace.measured_resources
 
     @cached_property
     def overloads(self) -> dict[str, list[Overload]]:
@@ -118,19 +110,16 @@ class TraceSummary:
     def predicted_peak(self, resource: str) -> float | None:
         return max((amount for _, amount in self.prediction.get("load", {}).get(resource, ())), default=None)
 
-    def name(self, call: Call) -> str:
-        return self.trace.name_of(call)
-
     def waited_s(self, call: Call) -> float:
         return round(self.trace.wait_end_s(call) - call.queued_s, 3)
 
     def findings(self) -> list[str]:
-        """All that there is to say of the trace, the gravest first."""
+        """Describe the trace in sentences, the most serious first."""
         notes = [*self.trace.about.get("notes", ()), *(self.trace.summary or {}).get("notes", ())]
         return [*self._failures(), *self._checks(), *self._totals(), *self.load_findings(), *notes]
 
     def load_findings(self) -> list[str]:
-        """The sentences on overloads, quotas and waits."""
+        """Describe the overloads, quotas and waits."""
         sentences = [sentence for resource in self.overloads for sentence in self._use_of(resource)]
         if longest := sorted(self.waits, key=lambda wait: wait.start_s - wait.end_s)[:MAX_NAMED_STEPS]:
             sentences.append(f"{describe_waits(longest, len(self.waits) - len(longest))}.")
@@ -153,7 +142,7 @@ class TraceSummary:
             "failed_checks": self.failed_checks,
             "outcomes": self.outcomes,
             "latency_s": self.latency_s,
-            "peak": {name: trace.peak(name) for name in self.resources},
+            "peak": {name: trace.peak(name) for name in trace.measured_resources},
             "predicted": {"latency_s": self.prediction["latency_s"], "peak": predicted}
             if self.prediction
             else None,
@@ -175,13 +164,12 @@ class TraceSummary:
             calls = [call for call in self.trace.calls if call.outcome == outcome]
             for call in calls[:MAX_DESCRIBED]:
                 detail = " ".join(call.detail.split()).rstrip(".")
-                yield f"{self.name(call)} {what}{': ' if detail else ''}{detail}."
+                yield f"{self.trace.name_of(call)} {what}{': ' if detail else ''}{detail}."
             if more := calls[MAX_DESCRIBED:]:
                 yield f"Likewise {self._names(more)}."
         if (kills := (self.trace.summary or {}).get("kills")) and not self.outcomes["killed"]:
             yield f"The memory limit killed {counted(kills, 'process', 'es')}, though no call failed of it."
-        if self.outcomes["cancelled"]:
-            cancelled = [call for call in self.trace.calls if call.outcome == "cancelled"]
+        if cancelled := [call for call in self.trace.calls if call.outcome == "cancelled"]:
             yield f"Cancelled: {self._names(cancelled)}."
 
     def _checks(self) -> Iterator[str]:
@@ -234,4 +222,4 @@ class TraceSummary:
             )
 
     def _names(self, calls: Sequence[Call]) -> str:
-        return listed(with_repeats(map(self.name, calls)), MAX_DESCRIBED)
+        return listed(with_repeats(map(self.trace.name_of, calls)), MAX_DESCRIBED)

@@ -14,16 +14,7 @@ MAX_TRACES_IN_FULL = 3
 
 
 def traces_table(summaries: Sequence[TraceSummary]) -> Table:
-    columns = [
-        "Trace",
-        "Calls",
-        "Result",
-        "Latency s",
-        "Predicted s",
-        "Peak MB",
-        "Predicted MB",
-        "Capacity MB",
-    ]
+    figures = ["Latency s", "Predicted s", "Peak MB", "Predicted MB", "Capacity MB"]
     rows: list[list[Cell]] = [
         [
             summary.title,
@@ -38,7 +29,7 @@ def traces_table(summaries: Sequence[TraceSummary]) -> Table:
         for summary in summaries
     ]
     note = "Only an execution has a prediction. Both it and the measured figures include start-ups."
-    return Table("traces", "Traces", columns, rows, [note])
+    return Table("traces", "Traces", ["Trace", "Calls", "Result", *figures], rows, [note])
 
 
 def calls_table(summary: TraceSummary, most: int, name: str = "calls") -> Table:
@@ -50,9 +41,8 @@ def calls_table(summary: TraceSummary, most: int, name: str = "calls") -> Table:
     calls.sort(key=lambda call: call.queued_s + summary.waited_s(call))
     columns = ["Call", "Server", "Outcome", "Ready s", "Waited s", "Waited for", "Start-up s", "Call s"]
     rows = [_call_row(summary, call) for call in calls]
-    return Table(
-        name, "Calls", [*columns, "Predicted call s"] if summary.prediction else columns, rows, notes
-    )
+    columns += ["Predicted call s"] if summary.prediction else []
+    return Table(name, "Calls", columns, rows, notes)
 
 
 def show_trace(summary: TraceSummary) -> None:

@@ -70,7 +70,7 @@ def waits_of(trace: Trace, call: Call) -> Iterator[Wait]:
 
 
 def _holds(trace: Trace, resource: str) -> Holds:
-    """A call holds a quota from when it is sent, and any other resource from when it is admitted."""
+    """Return what each call held: a quota from when it was sent, and the rest from when it was admitted."""
     window_s = trace.capacity.windows_s.get(resource)
     least = int(basis_of(trace, resource) == "measured")  # Any call may add to a measured load.
     holds = {}

@@ -11,7 +11,11 @@
   for (const drawing of shown("svg[role=img]")) {
     const card = drawing.closest(".card").getBoundingClientRect();
     const labels = shown("text", drawing).map((text) => [text.textContent, text.getBoundingClientRect()]);
-    const linePoints = shown("line, path", drawing).flatMap((line) => {
+    const isNearLabel = (line) => {
+      const { left, right, top, bottom } = line.getBoundingClientRect();
+      return labels.some(([, box]) => left <= box.right && box.left <= right && top <= box.bottom && box.top <= bottom);
+    };
+    const linePoints = shown("line, path", drawing).filter(isNearLabel).flatMap((line) => {
       const [length, toScreen] = [line.getTotalLength(), line.getScreenCTM()];
       const count = Math.min(Math.ceil(length / 5), 60);
       return Array.from({ length: count }, (_, at) => line.getPointAtLength((length * at) / count).matrixTransform(toScreen));

@@ -21,8 +21,7 @@ from peakbench.report.comparison_summary import caveats, sentences
 from peakbench.report.comparison_tables import comparison_charts, comparison_tables
 from peakbench.report.drawing import svg
 from peakbench.report.headline import answer
-from peakbench.report.leaderboard import every_board, troubles
-from peakbench.report.overview import overview_charts
+from peakbench.report.leaderboard import leaderboards, overview_charts, troubles
 from peakbench.report.page.cases import case_data
 from peakbench.report.page.timelines import timeline_data
 from peakbench.report.page.trials import trial_data
@@ -89,7 +88,7 @@ def _run_views(summary: Summary, studies: Sequence[Study]) -> list[View]:
         "facts": [f"Suite {_suites(summary)}", *(counted(n, noun) for noun, n in counts.items() if n)],
         "answer": answer(summary),
         "charts": overview_charts(summary),
-        "tables": every_board(summary),
+        "tables": leaderboards(summary, wide=True),
         "caveats": troubles(summary),
     }
     return [
@@ -119,7 +118,7 @@ def _comparison_views(comparison: Comparison) -> list[View]:
 
 
 def _traces_view(traces: Sequence[TraceSummary]) -> View:
-    """A link names a trace by its file and by when it began, so that it survives a rebuild of the report."""
+    """Make the view of traces. A link names one by its file and start, so that it survives a rebuild."""
     named = {
         f"{one.path.name.removesuffix(SUFFIX)}-{fingerprint(one.trace.began)[:6]}": one for one in traces
     }

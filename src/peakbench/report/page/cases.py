@@ -108,7 +108,7 @@ class _Packer:
         ]
 
     def _case(self, row: ScheduleRow) -> dict[str, object]:
-        """Times are milliseconds and amounts thousandths, so that the page adds them exactly."""
+        """Describe a case, in milliseconds and thousandths so that the page adds them exactly."""
         workflow, steps = self._workflow(row.workflow)
         problem, optimum = row.case.problem, self.results.optimum(row)
         return {

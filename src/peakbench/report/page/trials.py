@@ -7,10 +7,10 @@ from peakbench.compare.live_runs import run_name
 from peakbench.compare.pair import label_of_model
 from peakbench.live.store import LiveRun
 from peakbench.live.trial import Trial
+from peakbench.report.live_trials import explain_trial, severity, trial_trace
 from peakbench.report.page.timelines import timeline_data
 from peakbench.report.table import dollars, number
 from peakbench.report.trace_summary import TraceSummary
-from peakbench.report.trial_explanation import explain_trial, severity, trial_trace
 
 MAX_POINTS = 400  # Of one curve. A run may have thousands of trials, and all are in one file.
 

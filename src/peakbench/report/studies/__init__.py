@@ -1,6 +1,6 @@
 """Questions that are answered from stored runs, with no model call."""
 
-from peakbench.report.studies import breakdowns, correlation, information, pairs, practice
+from peakbench.report.studies import breakdowns, information, pairs, practice
 from peakbench.report.studies.study import Study
 from peakbench.report.summary import Summary
 
@@ -11,7 +11,7 @@ _STUDIES = (
     information.rasc_effect,
     information.input_ablation,
     information.noise,
-    correlation.planning_and_scheduling,
+    breakdowns.planning_and_scheduling,
     breakdowns.overflow,
     breakdowns.tiers,
     practice.history,

@@ -1,4 +1,4 @@
-"""The scores cut in four ways: by dimension, against the policies, by kind of overflow, by tier."""
+"""Studies that split the scores: by dimension, by rule, by kind of overload, by tier and case by case."""
 
 from dataclasses import replace
 
@@ -6,24 +6,28 @@ from peakbench.core.errors import command_line
 from peakbench.core.grouping import grouped
 from peakbench.evaluation.rows import ScheduleRow
 from peakbench.evaluation.settings import POLICY
-from peakbench.report.chart import Axis, Chart, Mark
+from peakbench.report.chart import SOLVED, Axis, Chart, Mark
 from peakbench.report.leaderboard import OVERLOAD_NOTE, SAFE_USE_NOTE
 from peakbench.report.studies.study import PAIRED_NOTE, Line, Missing, Study, flagged, studied, study_table
 from peakbench.report.studies.supply import ask_for
 from peakbench.report.summary import Standing, Summary
-from peakbench.report.table import INTERVAL_NOTE, Cell, mean, number
-from peakbench.statistics import estimate
+from peakbench.report.table import INTERVAL_NOTE, Cell, Figure, mean, number
+from peakbench.statistics import correlation, estimate
 
 _PHYSICAL = ("latency_s", "cva", "strict_mru")
 _PHYSICAL_COLUMNS = ("Latency s", "CVA", "Strict MRU")
 _PHYSICAL_NOTE = f"{OVERLOAD_NOTE} {SAFE_USE_NOTE}"
 _TIERS = ("easy", "medium", "hard")
-_SOLVED = Axis("Solved", percent=True)
 _TIER_CHARTS = {
-    "solved": Chart("tiers", "All cases solved in each tier", "intervals", _SOLVED, ()),
-    "solved_contested": Chart("tiers-contested", "Contested cases solved by tier", "intervals", _SOLVED, ()),
-    "solved_uncontested": Chart("tiers-rest", "The other cases solved by tier", "intervals", _SOLVED, ()),
+    "solved": Chart("tiers", "All cases solved in each tier", "intervals", SOLVED, ()),
+    "solved_contested": Chart("tiers-contested", "Contested cases solved by tier", "intervals", SOLVED, ()),
+    "solved_uncontested": Chart("tiers-rest", "The other cases solved by tier", "intervals", SOLVED, ()),
     "edge_f1": Chart("tiers-planning", "Planning in each tier", "intervals", Axis("Edge F1"), ()),
+}
+_CORRELATIONS = {
+    "Edge F1 with CVA": ("edge_f1", "cva"),
+    "Exact with CVA": ("exact", "cva"),
+    "Exact with solved": ("exact", "solved"),
 }
 
 
@@ -122,3 +126,35 @@ def tiers(summary: Summary) -> Study:
 
 def _physical(standing: Standing) -> list[Cell]:
     return [standing.figure(metric) for metric in _PHYSICAL]
+
+
+def planning_and_scheduling(summary: Summary) -> Study:
+    lines, marks = [], []
+    for one in studied(summary.scheduling):
+        pairs = [
+            (row.workflow.id, row.plan_row.score, row.score)
+            for row in one.rows
+            if isinstance(row, ScheduleRow) and row.score and row.plan_row and row.plan_row.score
+        ]
+        if not pairs:
+            continue
+        workflows, plans, schedules = zip(*pairs, strict=True)
+        figures = []
+        for planned, scheduled in _CORRELATIONS.values():
+            first = [getattr(plan, planned) for plan in plans]
+            found = correlation(workflows, first, [getattr(own, scheduled) for own in schedules])
+            figures.append(mean(found, "+.2f") if found else Figure("undefined", None))
+        lines.append(Line([one.label, *figures], [one], len(pairs)))
+        marks.append(Mark(flagged(one.agent.name, one), one.setting, figures[0]))
+    columns = ["Agent", *_CORRELATIONS]
+    notes = (
+        "Pearson's r, case by case; undefined where either side never varies. Large workflows are harder in "
+        f"both dimensions, which alone gives some correlation. {INTERVAL_NOTE}"
+    )
+    axis = Axis("Correlation of edge F1 with overload; below 0, better plans go with less overload")
+    return Study(
+        "Where an agent gets a workflow's graph right, does it also schedule that workflow safely?",
+        [study_table("correlation", "Planning with scheduling", columns, lines, notes)],
+        [Chart("correlation", "Correlation, case by case", "intervals", axis, marks)],
+        ask_for(summary, "correlation", ["plan", "blind"]),
+    )

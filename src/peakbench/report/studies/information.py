@@ -4,14 +4,13 @@ from collections.abc import Mapping
 
 from peakbench.evaluation.rows import ScheduleRow
 from peakbench.evaluation.settings import Setting
-from peakbench.report.chart import Axis, Chart, Mark
+from peakbench.report.chart import SOLVED, Axis, Chart, Mark
 from peakbench.report.studies.study import PAIRED_NOTE, Line, Study, flagged, study_table
 from peakbench.report.studies.supply import ask_for
 from peakbench.report.summary import Standing, Summary
 
 _INPUTS = ("blind", "durations", "cpu-memory", "full", "rasc")
 _NOISY = ("rasc-noise10", "rasc-noise25", "rasc-noise50")
-_SOLVED = Axis("Solved", percent=True)
 
 
 def rasc_effect(summary: Summary) -> Study:
@@ -44,7 +43,7 @@ def input_ablation(summary: Summary) -> Study:
     return Study(
         "Which input brings the gain: durations, CPU and memory, the full profile, or RASC's ratios?",
         [study_table("ablation", "Input ablation", _columns("Setting"), lines, PAIRED_NOTE)],
-        [Chart("ablation", "Cases solved as inputs are added", "lines", _SOLVED, marks)],
+        [Chart("ablation", "Cases solved as inputs are added", "lines", SOLVED, marks)],
         ask_for(summary, "ablation", _INPUTS),
     )
 
@@ -58,7 +57,7 @@ def noise(summary: Summary) -> Study:
     return Study(
         "Does RASC still help when its figures are wrong?",
         [study_table("noise", "Noisy figures", _columns("Noise"), lines, note, PAIRED_NOTE)],
-        [Chart("noise", "Cases solved as noise grows", "lines", _SOLVED, marks)],
+        [Chart("noise", "Cases solved as noise grows", "lines", SOLVED, marks)],
         ask_for(summary, "noise", ["blind", "rasc", *_NOISY]),
     )
 

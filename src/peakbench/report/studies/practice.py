@@ -8,7 +8,7 @@ from statistics import fmean
 from peakbench.core.units import thousandths
 from peakbench.evaluation.rows import ScheduleRow
 from peakbench.evaluation.settings import POLICY
-from peakbench.report.chart import Axis, Chart, Mark
+from peakbench.report.chart import SOLVED, Axis, Chart, Mark
 from peakbench.report.studies.study import PAIRED_NOTE, Line, Missing, Study, flagged, studied, study_table
 from peakbench.report.studies.supply import ask_for, measure_command
 from peakbench.report.summary import Standing, Summary
@@ -36,12 +36,11 @@ def history(summary: Summary) -> Study:
         marks.append(Mark(name, "history", one.figure("headline")))
     change_columns = ["Change from exact figures", "Against the median rule"]
     columns = ["Agent", "Solved", *change_columns, "Latency s", "Avoidable CVA"]
-    axis = Axis("Solved", percent=True)
     note = "Exact figures: the same agent in rasc, or critical-path for the two rules."
     return Study(
         "How well does an agent schedule when a call's cost is known only from that tool's other calls?",
         [study_table("history", "Costs from history", columns, lines, note, PAIRED_NOTE)],
-        [Chart("history", "Cases solved, with and without exact figures", "intervals", axis, marks)],
+        [Chart("history", "Cases solved, with and without exact figures", "intervals", SOLVED, marks)],
         ask_for(summary, "history", ["history"], baselines_do=True),
     )
 

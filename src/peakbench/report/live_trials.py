@@ -1,11 +1,18 @@
-"""What `live` prints beside the comparison: each trial's verdict, and what an interruption cost."""
+"""Live trials in words, for `live`, `explain` and the page."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
 from statistics import fmean
 
+from peakbench.compare.live_runs import conditions_of
 from peakbench.core.grouping import grouped
+from peakbench.live.store import LiveRun
 from peakbench.live.trial import Trial
 from peakbench.report.table import UNKNOWN, Cell, Figure, Table, number
+from peakbench.report.terminal import say, show
+from peakbench.report.trace_summary import TraceSummary
+from peakbench.report.trace_tables import MAX_CALLS_IN_TERMINAL, calls_table
+from peakbench.workflow.wording import capitalized
 
 _ENDINGS = {
     "crashed": "the harness exited with an error",
@@ -15,6 +22,52 @@ _ENDINGS = {
 }
 
 
+def severity(trial: Trial) -> tuple[bool, int, bool]:
+    """Return a sort key that is greatest for the trial that went most wrong."""
+    return trial.passed is False, len(trial.audit.findings), trial.interruption is not None
+
+
+def trial_trace(run: LiveRun, trial: Trial) -> TraceSummary | None:
+    """Return the trial's trace, if it has one, with the capacity by which it was judged."""
+    if (trace := run.trace(trial)) is None:
+        return None
+    return TraceSummary(run.trace_path(trial.slot), replace(trace, capacity=trial.capacity or trace.capacity))
+
+
+def explain_trial(trial: Trial, trace: TraceSummary | None) -> Iterator[str]:
+    """Tell the result, the audit's findings, and the overloads, quotas and waits in the trace."""
+    if trial.passed is None:
+        yield f"Unscored: {trial.error}"
+    elif trial.passed:
+        yield "Every check passed."
+    yield from (f"A check fails: {fault}." for fault in trial.failed_checks)
+    if trial.ending in _ENDINGS:
+        yield f"{capitalized(_ENDINGS[trial.ending])}."
+    if cut := trial.interruption:
+        yield (
+            f"The harness was killed at {cut.at_s:,.2f} s and started again. Of the calls that had "
+            f"succeeded by then, it repeated {cut.calls_repeated} of {cut.calls_before}."
+        )
+    for finding in trial.audit.findings:
+        # An overload with a time came from the trace, which tells it below. A service's refusal has none.
+        if not (trace and finding.kind == "overload" and finding.at_s is not None):
+            yield f"{finding.kind.replace('-', ' ').capitalize()}: {finding.detail.rstrip('.')}."
+    yield from trace.load_findings() if trace else ()
+    if trial.scripted:
+        yield "The model is a script that plays the known solution, and its tokens are estimates."
+    if trial.passed is not None and trial.audit.unknown:
+        yield f"Could not be judged: {', '.join(trial.audit.unknown).replace('-', ' ')}."
+
+
+def show_trial(run: LiveRun, trial: Trial) -> None:
+    slot, trace = trial.slot, trial_trace(run, trial)
+    harness = " + ".join([slot.harness, *conditions_of(slot)])
+    say(f"{harness} with {slot.model} on {slot.task}, trial {slot.repeat}", "bold")
+    say("\n".join(explain_trial(trial, trace)) + "\n")
+    if trace and trace.trace.calls:
+        show(calls_table(trace, MAX_CALLS_IN_TERMINAL))
+
+
 def verdict(trial: Trial) -> str:
     """Describe a trial in a line, then its first failed check and its first finding of each kind."""
     slot = trial.slot
@@ -22,10 +75,9 @@ def verdict(trial: Trial) -> str:
     title = ", ".join([slot.task, slot.harness, slot.model, *how])
     if trial.passed is None:
         return f"{title}: unscored: {trial.error}"
-    firsts: dict[str, str] = {}
-    for finding in trial.audit.findings:
-        firsts.setdefault(finding.kind, f"{finding.kind}: {finding.detail}")
-    notes = filter(None, [_ENDINGS.get(trial.ending or ""), *trial.failed_checks[:1], *firsts.values()])
+    by_kind = grouped(trial.audit.findings, lambda finding: finding.kind)
+    firsts = [f"{kind}: {findings[0].detail}" for kind, findings in by_kind.items()]
+    notes = filter(None, [_ENDINGS.get(trial.ending or ""), *trial.failed_checks[:1], *firsts])
     head = f"{title}: {'passed' if trial.passed else 'failed'} in {trial.seconds:.1f} s"
     return "\n    ".join([head, *notes])
 

@@ -32,7 +32,7 @@ def measure(folder: Path) -> Iterator[Finding]:
     yield timed(f"{work}: written, scoring included", usage.seconds, 15)
     yield under(f"{work}: size", page.stat().st_size / 2**20, 15, "{:.1f} MB")
     with chromium() as browser:
-        for link, drawn in (("overview", ".chart .drawing svg"), ("cases", ".cases tbody tr")):
+        for link, drawn in (("overview", ".chart .wide svg"), ("cases", ".list tbody tr")):
             times = [open_seconds(browser, f"{page.as_uri()}#{link}", drawn) for _ in range(OPENINGS)]
             yield timed(f"{work}: opened on the {link}", median(times), 2)
 

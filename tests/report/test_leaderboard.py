@@ -12,7 +12,17 @@ from peakbench.report.headline import answer
 from peakbench.report.leaderboard import leaderboards
 from peakbench.report.studies import all_studies
 from peakbench.report.table import number
-from tests.report.runs import AT_ONCE, IN_TURN, answered, careful, patchy, summary_of, values, write_pairs
+from tests.report.runs import (
+    AT_ONCE,
+    IN_TURN,
+    TRUE_PLAN,
+    answered,
+    careful,
+    patchy,
+    summary_of,
+    values,
+    write_pairs,
+)
 from tests.support import peakbench
 
 REPLIES = st.lists(st.sampled_from([IN_TURN, IN_TURN, AT_ONCE, "no idea"]), min_size=12, max_size=12)
@@ -54,7 +64,7 @@ def test_an_incomplete_agent_is_unranked_set_apart_and_counted(pairs, tmp_path):
     for last in (data["scheduling"][-1], data["planning"][-1]):
         assert (last["agent"], last["rank"], last["complete"], last["ahead_of"]) == ("brief", None, False, [])
     assert data["answer"][0] == "patchy has 25% solved when told the capacity and each step's cost."
-    assert data["answer"][-1].endswith("brief (rasc) has 2 of 12 and brief (plan) has 2 of 12.")
+    assert "brief (rasc) has 2 of 12 and brief (plan) has 2 of 12. Most often, there is" in data["answer"][-1]
     summary = summary_of(run)
     for tables in (leaderboards(summary), leaderboards(summary, wide=True)):
         holding = {table.name: row for table in tables for row in table.rows if "brief (rasc)" in row}
@@ -101,6 +111,12 @@ def test_a_lead_of_one_case_names_no_winner(pairs, tmp_path):
     assert "cannot tell b from a." in sureness and "cannot tell b from a." in planning
     row = values(all_studies(summary)[0].tables[0], "b (rasc)", "a (rasc)")
     assert row["Finding"] == "cannot be told apart"
+
+
+def test_an_edge_f1_with_one_mistake_does_not_read_as_perfect(tmp_path):
+    agents = {"a": lambda number, _: TRUE_PLAN if number else {"needs": {"c": ["a"]}}}
+    summary = summary_of(answered(write_pairs(tmp_path / "s", 100), tmp_path / "run", agents, ["plan"]))
+    assert answer(summary)[0] == "a has an edge F1 of 0.997."
 
 
 def test_headings_are_plain_while_the_keys_for_programs_stay(tmp_path):

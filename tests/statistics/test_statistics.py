@@ -111,3 +111,9 @@ def test_correlation_matches_scipy_and_repeated_cases_do_not_narrow_it():
     assert once.mean == approx(plain.statistic)
     assert once.low < plain.confidence_interval().low and once.high > plain.confidence_interval().high
     assert (thrice.low, thrice.high) == approx((once.low, once.high))
+
+
+def test_an_overload_seen_in_two_workflows_gets_no_interval():
+    """With one, intervals held the truth only 90% of the time."""
+    two, three = (estimate(clustered((np.arange(30)[:, None] < count) * 1.5)) for count in (2, 3))
+    assert (two.mean, two.high) == (0.1, None) and three.high > three.mean

@@ -7,8 +7,7 @@ from peakbench.compare.comparison import Comparison, PairGroup
 from peakbench.compare.live_runs import ADMISSION
 from peakbench.compare.pair import Pair
 from peakbench.report.comparison_tables import comparison_tables
-from peakbench.report.leaderboard import MAX_LISTED_REASONS, MAX_REASON_LENGTH
-from peakbench.report.table import dollars, number
+from peakbench.report.table import MAX_LISTED_REASONS, MAX_REASON_LENGTH, dollars, number
 from peakbench.report.terminal import say_lines, show
 from peakbench.workflow.wording import counted, listed
 
@@ -26,7 +25,8 @@ def sentences(comparison: Comparison) -> list[str]:
     for group in comparison.rivals:
         first, *rest = _verdict(group if len(group.contests) > 1 else group.contests[0])
         tasks = f"{name.capitalize()}: " if (name := comparison.task_set_name(group)) else ""
-        said += [tasks + first, *rest, *_costs(comparison, group), *_overloads(group)]
+        own = [tasks + first, *rest, *_costs(comparison, group), " ".join(_overloads(group))]
+        said += filter(None, own) if group is comparison.rivals[0] else [" ".join(own).strip()]
     if any(map(comparison.task_set_name, comparison.rivals)):
         said.append("Pairs that ran different tasks are not compared with each other.")
     if unranked := [f"{comparison.name(pair)} ({_lack(comparison, pair)})" for pair in comparison.incomplete]:

@@ -21,7 +21,6 @@ _OPTIONAL_COLUMNS: dict[str, Callable[[Pair], Figure]] = {
     "Slowdown": lambda pair: number(pair.median("slowdown"), ".2f"),
 }
 _COLUMN_NOTES = {
-    "Pass rate": INTERVAL_NOTE,
     "Tasks": "These lack a score for some trials or tasks, so they cannot be set beside the others.",
     "Ahead of": "Ahead of: how many others a paired test finds worse.",
     "Cost known": "Cost per success: all spending, failures included, over the passes; a lower "
@@ -84,7 +83,8 @@ def _pairs_table(name: str, title: str, pairs: Sequence[Pair], names: Columns, e
             columns[column] = list(map(figure, pairs))
     if "Overload" in columns or all(pair.passed == len(pair.scored) for pair in pairs):
         columns.pop("Time passing s", None)  # For room; the JSON has it.
-    notes = [note for column, note in _COLUMN_NOTES.items() if column in columns]
+    notes = [INTERVAL_NOTE] if any(len(pair.tasks) > 1 for pair in pairs) else []
+    notes += [note for column, note in _COLUMN_NOTES.items() if column in columns]
     notes += [] if "Cost known" in columns else ["No cost is known."]
     return Table(name, title, list(columns), list(zip(*columns.values(), strict=True)), notes)
 

@@ -67,14 +67,15 @@ class _Scale:
         return low - margin, high + margin
 
     def ticks(self, spacing: int) -> Iterator[tuple[float, str]]:
-        """The position and text of round values, at least `spacing` pixels apart."""
+        """Yield the position and text of round values, at least `spacing` pixels apart."""
         low, high = self.bounds()
         least = (high - low) * spacing / abs(self.end - self.start)
         steps = (factor * 10.0 ** math.floor(math.log10(least)) for factor in (1, 2, 5, 10))
         step = next(size for size in steps if size >= least)
         for index in range(math.ceil(low / step), math.floor(high / step) + 1):
             value = index * step
-            if (value >= 0 or min(self.values) < 0) and not (self.axis.percent and value > 1.0001):
+            # The margins get no tick below 0 or above 1, unless a value lies there too.
+            if (value >= 0 or min(self.values) < 0) and (value < 1.0001 or max(self.values) > 1):
                 yield self(value), f"{value * 100:.4g}%" if self.axis.percent else f"{value:,.10g}"
 
 

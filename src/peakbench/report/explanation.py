@@ -121,7 +121,8 @@ def _outcome(row: ScheduleRow, score: ScheduleScore, optimum: Optimum) -> str:
         return f"The schedule is invalid ({score.reason}), so it is replayed with no delays."
     if row.fault.kind == "slow":
         return f"The schedule is safe but slow: it takes {times}."
-    return f"The schedule overloads the machine where it need not. It takes {times}."
+    overload = f"an avoidable overload of {score.avoidable_cva:.3g} (seconds times the share over capacity)"
+    return f"The schedule overloads the machine. It takes {times}, with {overload}."
 
 
 def _what_the_optimum_does(row: ScheduleRow, optimum: Optimum) -> str:

@@ -1,9 +1,11 @@
 """The report's first sentences: who is best, how sure that is, and what the baselines are."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from peakbench.evaluation.settings import POLICY
 from peakbench.report.summary import Standing, Summary, ranked
+from peakbench.report.table import MAX_REASON_LENGTH
 from peakbench.scheduling.policies import OPTIMAL
 from peakbench.workflow.wording import counted, listed
 
@@ -26,7 +28,7 @@ def answer(summary: Summary) -> list[str]:
     """Return the sentences. The first stands alone as a title, and is never about an incomplete agent."""
     standings = [*summary.scheduling, *summary.planning]
     if not any(one.scored for one in standings if not one.agent.reference):
-        return ["No case has been scored yet."]
+        return ["No case has been scored yet.", *_unranked(standings)]
     schedulers, planners = _contenders(summary.scheduling), _contenders(summary.planning)
     sentences = [*_verdict(schedulers), *_scheduling_baselines(summary, schedulers)]
     if summary.scheduling and not schedulers:
@@ -36,10 +38,17 @@ def answer(summary: Summary) -> list[str]:
     if summary.planning and not planners:
         planning.insert(0, "None of the run's planners is ranked, since none has a score on every case.")
     sentences += [" ".join(planning)] if sentences else planning
-    if apart := [one for one in standings if one.listed and not one.rank]:
-        unranked = [f"{one.agent.name} ({one.setting}) has {one.coverage}" for one in apart]
-        sentences.append(f"Not ranked, for lack of scored cases: {listed(unranked, MAX_LISTED_AGENTS)}.")
-    return list(filter(None, sentences))
+    return list(filter(None, [*sentences, *_unranked(standings)]))
+
+
+def _unranked(standings: Sequence[Standing]) -> Iterator[str]:
+    """Say who lacks scores, how many, and the commonest reason."""
+    if not (apart := [one for one in standings if one.listed and not one.rank]):
+        return
+    counts = [f"{one.agent.name} ({one.setting}) has {one.coverage}" for one in apart]
+    reasons = Counter(row.unscored_because for one in apart for row in one.rows if row.score is None)
+    why = [f"Most often, {reason[:MAX_REASON_LENGTH].rstrip('.')}." for reason, _ in reasons.most_common(1)]
+    yield " ".join([f"Not ranked, for lack of scored cases: {listed(counts, MAX_LISTED_AGENTS)}.", *why])
 
 
 def _contenders(standings: Sequence[Standing]) -> list[Standing]:

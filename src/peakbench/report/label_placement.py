@@ -12,6 +12,7 @@ Box = tuple[float, float, float, float]
 """Left, top, right and bottom, in pixels."""
 _Cells = set[tuple[int, int]]
 _CELL_SIZE = 2
+_SAME_PLACE = 3
 _DISTANCES = (9, 18, 30, 44, 60)
 _ANGLES = (0, 180, -30, 30, -150, 150, -60, 60, -120, 120, -90, 90)
 
@@ -49,8 +50,7 @@ def place_labels(
     Returns the labels, and each point's number, or no numbers if names are used. Points that are too close
     to be labelled apart share a number.
     """
-    marks = {cell for x, y in points for cell in _box_cells((x - 5, y - 5, x + 5, y + 5))}
-    obstacles = marks.union(*(_line_cells(*line) for line in lines))
+    obstacles = _mark_cells(points).union(*(_line_cells(*line) for line in lines))
     labels = _place(list(zip(points, names, strict=True)), obstacles, area)
     numbers: list[int] = []
     for attempt in count(1):
@@ -71,6 +71,8 @@ def _place(wanted: Sequence[tuple[Point, str]], obstacles: _Cells, area: Box) ->
     taken, written = set(obstacles), _Cells()
     for point, text in sorted(wanted, key=lambda one: -sum(math.dist(one[0], at) < 30 for at, _ in wanted)):
         width = text_width(text)
+        others = [at for at, _ in wanted if math.dist(at, point) > _SAME_PLACE]
+        avoided = written | _mark_cells(others) - _mark_cells([point])
         for distance, angle in product(_DISTANCES, _ANGLES):
             across, down = math.cos(math.radians(angle)), math.sin(math.radians(angle))
             end = (point[0] + distance * across, point[1] + distance * down)
@@ -78,7 +80,10 @@ def _place(wanted: Sequence[tuple[Point, str]], obstacles: _Cells, area: Box) ->
             middle = end[1] + 8 * down
             box = (left, middle - 6.5, left + width, middle + 6.5)
             inside = area[0] <= box[0] and area[1] <= box[1] and box[2] <= area[2] and box[3] <= area[3]
-            if inside and taken.isdisjoint(_box_cells(box)) and written.isdisjoint(_line_cells(point, end)):
+            # A label beside another mark, or a leader through one, would seem to name that mark.
+            if not inside or any(_distance(at, box) < min(_distance(point, box), 14) for at in others):
+                continue
+            if taken.isdisjoint(_box_cells(box)) and avoided.isdisjoint(_line_cells(point, end)):
                 break
         else:
             return None
@@ -86,6 +91,15 @@ def _place(wanted: Sequence[tuple[Point, str]], obstacles: _Cells, area: Box) ->
         taken.update(_box_cells(box), _line_cells(point, end))
         labels.append(Label(text, (left, middle), (point, end) if distance > _DISTANCES[0] else None))
     return labels
+
+
+def _distance(point: Point, box: Box) -> float:
+    x, y = point
+    return math.hypot(max(box[0] - x, 0, x - box[2]), max(box[1] - y, 0, y - box[3]))
+
+
+def _mark_cells(points: Iterable[Point]) -> _Cells:
+    return {cell for x, y in points for cell in _box_cells((x - 5, y - 5, x + 5, y + 5))}
 
 
 def _box_cells(box: Box) -> Iterable[tuple[int, int]]:

@@ -6,11 +6,17 @@ from dataclasses import replace
 
 from peakbench.report.chart import Axis, Chart, Mark
 from peakbench.report.summary import Spending, Standing, Summary, ranked
-from peakbench.report.table import INTERVAL_NOTE, Cell, Figure, Table, number
+from peakbench.report.table import (
+    INTERVAL_NOTE,
+    MAX_LISTED_REASONS,
+    MAX_REASON_LENGTH,
+    Cell,
+    Figure,
+    Table,
+    number,
+)
 from peakbench.workflow.wording import capitalized, counted, resource_name
 
-MAX_LISTED_REASONS = 5
-MAX_REASON_LENGTH = 300
 OVERLOAD_NOTE = "Overload: seconds times the share over capacity (CVA)."
 SAFE_USE_NOTE = "Safe use: the mean use of the machine, counted as 0 with any overload (strict MRU)."
 _RANK_NOTE = "# is the order of the scores. Ahead of: how many agents a paired test finds worse."

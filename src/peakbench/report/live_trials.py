@@ -35,7 +35,7 @@ def trial_trace(run: LiveRun, trial: Trial) -> TraceSummary | None:
 
 
 def explain_trial(trial: Trial, trace: TraceSummary | None) -> Iterator[str]:
-    """Tell the result, the audit's findings, and the overloads, quotas and waits in the trace."""
+    """Tell the result, the audit's findings, and the failures, overloads and waits in the trace."""
     if trial.passed is None:
         yield f"Unscored: {trial.error}"
     elif trial.passed:
@@ -52,7 +52,7 @@ def explain_trial(trial: Trial, trace: TraceSummary | None) -> Iterator[str]:
         # An overload with a time came from the trace, which tells it below. A service's refusal has none.
         if not (trace and finding.kind == "overload" and finding.at_s is not None):
             yield f"{finding.kind.replace('-', ' ').capitalize()}: {finding.detail.rstrip('.')}."
-    yield from trace.load_findings() if trace else ()
+    yield from [*trace.failures(), *trace.load_findings()] if trace else ()
     if trial.scripted:
         yield "The model is a script that plays the known solution, and its tokens are estimates."
     if trial.passed is not None and trial.audit.unknown:

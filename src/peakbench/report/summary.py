@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
-from dataclasses import asdict, dataclass, field, fields
+from dataclasses import asdict, dataclass, field, fields, replace
 from functools import cached_property
 from typing import Any
 
@@ -77,7 +77,10 @@ class Standing:
 
     def figure(self, metric: str) -> Figure:
         """Write its mean of a metric, with the interval."""
-        return mean(self.mean(metric), self.metrics[metric].style)
+        figure = mean(self.mean(metric), self.metrics[metric].style)
+        if metric == "edge_f1" and figure.value and 0.995 <= figure.value < 1:  # 1.00 would claim no error.
+            return replace(figure, text=figure.text.replace("1.00", f"{min(figure.value, 0.999):.3f}", 1))
+        return figure
 
     def change(self, other: "Standing | None", metric: str) -> Figure:
         """Write how much higher its metric is than the other's, on the cases that both have."""

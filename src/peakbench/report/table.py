@@ -10,6 +10,8 @@ from peakbench.models.prices import format_usd
 from peakbench.statistics import DIGITS, Estimate
 
 UNKNOWN = "-"
+MAX_LISTED_REASONS = 5
+MAX_REASON_LENGTH = 300
 INTERVAL_NOTE = "Brackets hold the 95% interval."
 PLAIN_HEADINGS = {
     "GED": "Wrong edges",
@@ -86,6 +88,10 @@ def number(value: float | None, style: str = ",") -> Figure:
 
 def dollars(amount: float | None, at_least: bool = False) -> Figure:
     return Figure(UNKNOWN if amount is None else "at least " * at_least + format_usd(amount), amount)
+
+
+def in_utc(timestamp: str) -> str:
+    return f"{timestamp[:19].replace('T', ' ')} UTC"
 
 
 def out_of(part: int, whole: int) -> Figure:

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from peakbench.core.storage import distinct
+from peakbench.report.table import in_utc
 from peakbench.scoring.overloads import MAX_NAMED_STEPS, Overload
 from peakbench.scoring.waits import Wait, describe_waits
 from peakbench.traces import SUFFIX, Call, Trace, read_trace
@@ -17,6 +18,7 @@ from peakbench.workflow.wording import amount, counted, listed, quantity, resour
 
 MAX_DESCRIBED = 4
 """Of the calls that went wrong in one way, and of the overloads of one resource."""
+_NO_END = "The trace has no end: its writer was killed, or is still running."
 _FAILURES = {
     "killed": "was killed by the memory limit",
     "failed": "lost its server",
@@ -69,7 +71,7 @@ class TraceSummary:
 
     @property
     def began(self) -> str:
-        return f"{self.trace.began[:19].replace('T', ' ')} UTC"
+        return in_utc(self.trace.began)
 
     @cached_property
     def outcomes(self) -> Counter[str]:
@@ -116,7 +118,8 @@ class TraceSummary:
     def findings(self) -> list[str]:
         """Describe the trace in sentences, the most serious first."""
         notes = [*self.trace.about.get("notes", ()), *(self.trace.summary or {}).get("notes", ())]
-        return [*self._failures(), *self._checks(), *self._totals(), *self.load_findings(), *notes]
+        cut = [_NO_END] if self.trace.summary is None else []
+        return [*cut, *self.failures(), *self._checks(), *self._totals(), *self.load_findings(), *notes]
 
     def load_findings(self) -> list[str]:
         """Describe the overloads, quotas and waits."""
@@ -157,9 +160,8 @@ class TraceSummary:
             "calls": list(map(asdict, trace.calls)),
         }
 
-    def _failures(self) -> Iterator[str]:
-        if self.trace.summary is None:
-            yield "The trace has no end: its writer was killed, or is still running."
+    def failures(self) -> Iterator[str]:
+        """Describe the calls that went wrong or were cancelled."""
         for outcome, what in _FAILURES.items():
             calls = [call for call in self.trace.calls if call.outcome == outcome]
             for call in calls[:MAX_DESCRIBED]:

@@ -20,6 +20,8 @@ ALPHA = 0.05
 DIGITS = 9
 """Scores that agree to this many decimals are equal; the rest is floating-point error."""
 _NEGLIGIBLE = 1e-12
+_MIN_NONZERO_WORKFLOWS = 3
+"""A time or an overload that is 0 in all but fewer workflows gets no interval: its scale is unknown."""
 Floats = NDArray[np.float64]
 
 
@@ -138,7 +140,8 @@ def _estimate(values: Series, limits: tuple[float, float] | None, floor: float) 
     least, greatest = limits or (2 * smallest - mean, 2 * largest - mean)
     least = max(least, floor)
     span = greatest - least
-    if len(sums) < 2 or span < 10**-DIGITS:
+    too_sparse = not limits and np.count_nonzero(sums.any(1)) < min(_MIN_NONZERO_WORKFLOWS, len(sums))
+    if len(sums) < 2 or span < 10**-DIGITS or too_sparse:
         return Estimate(mean, None, None, len(values))
     # Both bounds are lower bounds of values scaled to 0..1: the upper one is that of their mirror image.
     scaled = (sums - least * counts) / span

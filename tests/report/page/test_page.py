@@ -168,7 +168,7 @@ def test_every_view_has_its_own_title_and_hides_nothing(visit, whole, width, sch
 
 def test_a_table_sorts_by_keyboard_and_stays_sorted_after_a_reload(visit, page):
     tab = visit(page)
-    heading = tab.locator("#table-scheduling th", has_text="Latency s")
+    heading = tab.locator("#table-scheduling th", has_text="Latency (s)")
     for order in ("descending", "ascending"):
         heading.locator("button").press("Enter")
         for _ in range(2):
@@ -181,7 +181,7 @@ def test_a_table_sorts_by_keyboard_and_stays_sorted_after_a_reload(visit, page):
 def test_back_and_reload_keep_a_lists_filter_sort_and_place(visit, page):
     tab = visit(page, "cases", width=390)
     tab.select_option("[name=agent]", "patchy")
-    tab.get_by_role("button", name="Latency s").click()
+    tab.get_by_role("button", name="Latency (s)").click()
     tab.get_by_role("button", name="Show more").click()
     times = column(tab, 8)
     assert len(times) == 100 and times == sorted(times, reverse=True) and len(set(times)) > 1
@@ -300,6 +300,7 @@ def test_a_run_with_no_durations_or_no_replies_still_has_a_page(visit, pairs, tm
     tab = visit(write_page(tmp_path / "silent.html", silent), "cases?id=w00&agent=one")
     expect(tab.locator("article:visible")).to_contain_text("The schedule is unscored")
     expect(tab.locator(".lede h1")).to_have_text("No case has been scored yet.")
+    expect(tab.locator(".lede")).to_contain_text("one (plan) has 0 of 12. Most often, there is no reply.")
 
 
 @pytest.mark.parametrize("view", ["trials?task=quota", "traces"])
@@ -310,7 +311,8 @@ def test_a_broken_quota_an_overload_and_a_wait_are_named_and_drawn(visit, whole,
     article = tab.locator("article:visible")
     expect(article.locator(".sentences")).to_contain_text("From 0.5 s to 3.2 s, quotes was over its quota")
     expect(article.locator(".sentences")).to_contain_text("From 0.5 s to 1 s, memory was over")
-    expect(article.locator(".sentences")).to_contain_text("files/read (0.5 s to 1 s) waited for memory")
+    expect(article.locator(".sentences")).to_contain_text("files/read waited for memory from 0.5 s to 1 s")
+    expect(article.locator(".sentences")).to_contain_text("files/read was killed by the memory limit")
     expect(article.locator(".legend")).to_contain_text("waiting for memory")
     drawing = article.locator(".drawing > svg")
     for kind, count in {
@@ -341,7 +343,7 @@ def test_trials_are_listed_real_ones_first_and_link_to_their_twins(visit, whole)
     tab.get_by_role("link", name="Trials").click()
     expect(tab.locator("td a:visible")).to_have_text([*["report"] * 4, "quota"])
     tab.get_by_role("button", name="Cost").click()
-    assert column(tab, 7) == ["$2.00", "$1.00", "$0.750", "-", "-"]
+    assert column(tab, 7) == ["$2.00", "$1.00", "$0.75", "-", "-"]
     tab.select_option("[name=admission]", "with")
     tab.locator("td a:visible").click()
     for twin in ("without", "with"):

@@ -9,7 +9,7 @@ from peakbench.live.store import LiveRun
 from peakbench.live.trial import Trial
 from peakbench.report.live_trials import explain_trial, severity, trial_trace
 from peakbench.report.page.timelines import timeline_data
-from peakbench.report.table import dollars, number
+from peakbench.report.table import dollars, in_utc, number
 from peakbench.report.trace_summary import TraceSummary
 
 MAX_POINTS = 400  # Of one curve. A run may have thousands of trials, and all are in one file.
@@ -26,7 +26,7 @@ def _described(trial: Trial, trace: TraceSummary | None, run: str) -> dict[str, 
     slot, traffic, total_usd = trial.slot, trial.traffic, trial.cost.total_usd
     cost = dollars(trial.cost.known_usd or None, at_least=True) if total_usd is None else dollars(total_usd)
     figures = {
-        "Time s": number(trial.seconds, ",.1f"),
+        "Time (s)": number(trial.seconds, ",.1f"),
         "Model steps": number(traffic.steps),
         "Tool calls": number(trial.calls),
         "Sub-agents": number(traffic.sub_agents),
@@ -36,10 +36,11 @@ def _described(trial: Trial, trace: TraceSummary | None, run: str) -> dict[str, 
         "Tokens out": number(traffic.output_tokens),
         "of them reasoning": number(traffic.reasoning_tokens),
         "Cost": cost,
-        "Peak MB": number(trial.peak_mb, ",.0f"),
+        "Peak memory (MB)": number(trial.peak_mb, ",.0f"),
         "Slowdown": number(trial.slowdown, ".2f"),
     }
     node = f", node {trial.node}" if trial.node else ""
+    where = trial.began and f"Measured {in_utc(trial.began)}, on {trial.machine}{node}"
     return slot.model_dump() | {
         "id": slot.name,
         "twin": slot.model_copy(update={"admission": not slot.admission}).name,
@@ -47,7 +48,7 @@ def _described(trial: Trial, trace: TraceSummary | None, run: str) -> dict[str, 
         "model": label_of_model(slot.model, trial.scripted),
         "result": {True: "passed", False: "failed", None: "unscored"}[trial.passed],
         "findings": list(dict.fromkeys(one.kind.replace("-", " ") for one in trial.audit.findings)),
-        "where": f"Run {run}. Measured {trial.began[:19].replace('T', ' ')} UTC, on {trial.machine}{node}",
+        "where": f"Run {run}. {where}",
         "sentences": list(explain_trial(trial, trace)),
         "seconds": trial.seconds,
         "cost": cost.value,

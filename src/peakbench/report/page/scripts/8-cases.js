@@ -52,7 +52,7 @@ addListView("cases", (data) => ({
     badgeColumn("Verdict", (item) => item.verdict),
     badgeColumn("Plan", (item) => item.plan?.outcome),
     badgeColumn("Schedule", (item) => item.replay?.outcome),
-    figureColumn("Latency s", (item) => item.replay?.latency, 2),
+    figureColumn("Latency (s)", (item) => item.replay?.latency, 2),
     figureColumn("Overload", (item) => item.replay?.overload, 3),
   ],
   key: "id",

@@ -46,7 +46,7 @@ addListView("trials", (trials) => ({
       value: (trial) => trial.findings.join(" ") || null,
       cell: (trial) => trial.findings.map((kind) => [html("span", { class: "badge warn" }, kind), " "]),
     },
-    { title: "Time s", numeric: true, value: (trial) => trial.seconds, cell: (trial) => trial.figures["Time s"] },
+    { title: "Time (s)", numeric: true, value: (trial) => trial.seconds, cell: (trial) => trial.figures["Time (s)"] },
     { title: "Cost", numeric: true, value: (trial) => trial.cost, cell: (trial) => trial.figures.Cost },
   ],
   key: "trial",

@@ -29,6 +29,14 @@ addIndexedView("traces", "trace", (article, position) => {
   if (box) setChildren(box, zoomableTimeline((traceTimelines ??= dataOf("traces"))[position]));
 });
 
+/** Lets a long name break after a / or _, and keeps each number on one line with its unit. */
+function markBreaks(view) {
+  for (const item of view.querySelectorAll(".sentences li:not(:has(*))")) {
+    const parts = item.textContent.replace(/(?<=\d) (?=(s|MB|cores?|units?)\b)/g, "\u00a0").split(/(?<=[/_])/);
+    setChildren(item, parts.map((part) => [part, html("wbr")]));
+  }
+}
+
 function fitToScreen() {
   fitTables();
   drawVisible();
@@ -50,6 +58,7 @@ function navigate(event) {
   const { title, focus } = routes.get(view.dataset.view)?.(query, view) ?? {};
   document.title = [title, view.getAttribute("aria-label"), REPORT_TITLE].filter(Boolean).join(" · ");
   sortTables(view, query);
+  markBreaks(view);
   fitToScreen();
   scrollTo(0, scroll ?? 0);
   const target = focus ?? view;

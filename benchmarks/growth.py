@@ -18,7 +18,7 @@ from peakbench.workflow.suite import save_workflows
 from tests.model_server import ModelServer
 
 STEPS, REPLIES = (2_000, 20_000), (3_000, 30_000)
-MAX_GROWTH = 15
+MAX_GROWTH = 12
 ROUNDS, TRIALS = 5, 10
 CAPACITY = Capacity.parse("cpu=8,memory_mb=8000,api=40/10s")
 

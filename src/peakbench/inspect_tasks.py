@@ -15,9 +15,9 @@ from peakbench.core.errors import InputError
 from peakbench.evaluation.optima import Optima
 from peakbench.evaluation.prompt_set import Prompt, PromptSet
 from peakbench.evaluation.settings import Setting
-from peakbench.scoring.planning import plan_in_reply, score_planning
+from peakbench.scoring.planning import read_plan, score_planning
 from peakbench.scoring.replies import CUT_OFF, Invalid
-from peakbench.scoring.scheduling import delays_in_reply, score_scheduling
+from peakbench.scoring.scheduling import read_delays, score_scheduling
 from peakbench.workflow.capacity import Capacity
 from peakbench.workflow.suite import load_suite
 
@@ -29,7 +29,7 @@ CapacityArgument = str | list[str] | dict[str, Any] | None
 
 @task
 def planning(suite: str | None = None, seed: int = 0) -> Task:
-    """Does the model know what depends on what?"""
+    """Tests whether the model knows what depends on what."""
     return _task(_prompt_set(suite, "plan", None, seed), plan_scorer(suite))
 
 
@@ -37,7 +37,7 @@ def planning(suite: str | None = None, seed: int = 0) -> Task:
 def scheduling(
     suite: str | None = None, setting: str = "rasc", capacity: CapacityArgument = None, seed: int = 0
 ) -> Task:
-    """Does the model stay within budget, and still finish early?"""
+    """Tests whether the model stays within the capacity, and still finishes early."""
     if Setting.parse(setting).kind == "plan":
         raise InputError("the setting plan belongs to the task peakbench/planning")
     return _task(_prompt_set(suite, setting, capacity, seed), schedule_scorer(suite, setting, capacity))
@@ -48,8 +48,8 @@ def plan_scorer(suite: str | None = None) -> Scorer:
     items = _items(_prompt_set(suite, "plan", None))
 
     async def score(state: TaskState, target: Target) -> Score:
-        workflow = items[str(state.sample_id)].workflow
-        found = score_planning(workflow, _cut_off(state) or plan_in_reply(workflow, state.output.completion))
+        item = items[str(state.sample_id)]
+        found = score_planning(item.workflow, read_plan(item.workflow, _answer(item, state)))
         return Score(
             value={name: float(getattr(found, name)) for name in _PLANNING}, explanation=found.reason
         )
@@ -59,7 +59,7 @@ def plan_scorer(suite: str | None = None) -> Scorer:
 
 @metric
 def over_cases() -> Metric:
-    """Means over cases, as `peakbench report` gives them. One sample may be replayed on several."""
+    """Averages over cases, as `peakbench report` does. One sample may be replayed on several."""
 
     def compute(scores: list[SampleScore]) -> Mapping[str, float]:
         values = [cast(Mapping[str, float], one.score.value) for one in scores]
@@ -82,7 +82,7 @@ def schedule_scorer(
 
     async def score(state: TaskState, target: Target) -> Score:
         item = items[str(state.sample_id)]
-        delays = _cut_off(state) or delays_in_reply(item.workflow, state.output.completion)
+        delays = read_delays(item.workflow, _answer(item, state))
         found = {case.machine: score_scheduling(case, delays, optima.of(case.problem)) for case in item.cases}
         value = {name: fmean(getattr(one, name) or 0 for one in found.values()) for name in _SCHEDULING}
         value["solved_and_contested"] = fmean(bool(one.solved and one.contested) for one in found.values())
@@ -105,7 +105,7 @@ def _items(prompt_set: PromptSet) -> dict[str, Prompt]:
     return {item.key: item for item in prompt_set.items}
 
 
-def _task(prompt_set: PromptSet, marking: Scorer) -> Task:
+def _task(prompt_set: PromptSet, grader: Scorer) -> Task:
     roles: dict[str, Callable[..., Any]] = {"system": ChatMessageSystem, "user": ChatMessageUser}
     samples = [
         Sample(
@@ -117,9 +117,9 @@ def _task(prompt_set: PromptSet, marking: Scorer) -> Task:
         )
         for item in prompt_set.items
     ]
-    return Task(dataset=samples, solver=generate(), scorer=marking)
+    return Task(dataset=samples, solver=generate(), scorer=grader)
 
 
-def _cut_off(state: TaskState) -> Invalid | None:
-    cut = state.output.choices and state.output.stop_reason in ("max_tokens", "model_length")
-    return CUT_OFF if cut else None
+def _answer(item: Prompt, state: TaskState) -> object:
+    cut_off = bool(state.output.choices) and state.output.stop_reason in ("max_tokens", "model_length")
+    return item.answer_in(state.output.completion, cut_off)

@@ -36,7 +36,7 @@ def test_the_timeline_marks_overload_and_keeps_names_as_text(tmp_path):
     (tmp_path / "w.json").write_text(json.dumps({"steps": steps}))
     drawn = peakbench("schedule", tmp_path / "w.json", "--policy", "asap", "--capacity", "cpu=1").stdout
     assert "[bold]a |█" in drawn
-    assert "!!!| peak 2 of 1" in drawn
+    assert "!!!| peak 2 cores of 1 core" in drawn
     assert "\x1b" not in drawn
 
 

@@ -60,7 +60,7 @@ def test_what_is_past_a_limit_is_refused(tmp_path):
         "texts.yaml": (aliased, "with its aliases expanded"),
         "keys.yaml": (aliased.replace("*a,", "{*a : 1},"), "with its aliases expanded"),
         "loop.yaml": ("&a [*a]", "no alias may hold itself"),
-        "long.yaml": ("#" * (limits.MOST_TEXT_CHARACTERS + 1), "at most 8 MB"),
+        "long.yaml": ("#" * (limits.MAX_TEXT_CHARACTERS + 1), "at most 8 MB"),
         "wide.yaml": ("[" + "1," * 600_000 + "]", "over 500,000 values"),
         "wide.json": ("[" + "[]," * 2_600_000 + "0]", "over 5,000,000 values"),
         "deep.yaml": ("- " * 100_000, "the limit is 100 levels"),
@@ -102,7 +102,7 @@ def test_a_plan_for_a_chain_of_20000_steps_is_scored_within_the_cap():
 
 def test_the_manual_states_each_limit():
     page = (ROOT / "docs" / "limits.md").read_text()
-    sizes = [f"{size // limits.MB} MB" for size in (limits.MOST_BYTES, limits.MOST_TEXT_CHARACTERS)]
-    counts = (limits.MOST_JSON_VALUES, limits.MOST_YAML_VALUES, limits.MOST_NESTING, limits.MOST_STEPS)
+    sizes = [f"{size // limits.MB} MB" for size in (limits.MAX_BYTES, limits.MAX_TEXT_CHARACTERS)]
+    counts = (limits.MAX_JSON_VALUES, limits.MAX_YAML_VALUES, limits.MAX_NESTING, limits.MAX_STEPS)
     stated = [*sizes, *(f"{count:,}" for count in (*counts, LARGEST_FIGURE))]
     assert [figure for figure in stated if f"| {figure}" not in page] == []

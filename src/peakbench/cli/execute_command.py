@@ -90,7 +90,7 @@ def _delays(case: "Case", policy: str | None, answer: Path | None) -> "Times | N
     from peakbench.scoring.scheduling import read_delays
 
     if policy == OPTIMAL:
-        return case.problem.waits(Optima().of(case.problem).starts)
+        return case.problem.waits(Optima().starts(case.problem, policy))
     if answer is None:
         return None
     parts = read_answer_file(answer, case.workflow)

@@ -85,7 +85,7 @@ AsJson = Annotated[bool, typer.Option("--json", help="Print only JSON.")]
 
 
 def read_capacity(parts: list[str] | None, flag: str = "--capacity") -> "Capacity | None":
-    """A repeated --capacity adds limits, where keeping only the last would drop some unseen."""
+    """Reads --capacity. A repeated option adds limits, since keeping only the last would hide a loss."""
     from peakbench.workflow.capacity import Capacity
 
     try:
@@ -140,17 +140,17 @@ def read_prompt_set(
 
 
 def _note_idle_limits(capacity: "Capacity", workflows: "Sequence[Workflow]") -> None:
-    """A measured resource is no slip, so it is not refused; but it lowers the mean utilisation."""
+    """Warns of a limit on a resource that no step uses, since it lowers the mean utilisation."""
     used = {resource for workflow in workflows for resource in workflow.resources}
     if idle := [name for name in capacity.limits if name not in used]:
         output.say(f"note: no step has a figure for {', '.join(idle)}, so that limits nothing")
 
 
 def use_one_thread_for_matrices() -> None:
-    """Before NumPy is imported. The bootstrap's matrices are small, so further threads only spin."""
+    """Limits NumPy to one thread, if it is not yet imported. Our matrices are too small for more."""
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 
 def collect_garbage_rarely() -> None:
-    """Scoring makes many small objects and keeps them, so a collection finds next to nothing."""
+    """Makes garbage collection rare. Scoring keeps its many small objects, so a pass finds little."""
     gc.set_threshold(50_000)

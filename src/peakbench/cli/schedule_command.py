@@ -27,11 +27,10 @@ def command(
 
     options.collect_garbage_rarely()
     case = options.read_case(options.read_workflow(workflow), capacity)
-    problem = case.problem
-    optimum = Optima(time_limit).of(problem) if policy == OPTIMAL else None
-    starts = optimum.starts if optimum else policy_named(policy)(problem)
+    problem, optima = case.problem, Optima(time_limit)
+    starts = optima.starts(problem, policy)
     waits = problem.waits(starts)
-    metrics = asdict(score_scheduling(case, waits, optimum))
+    metrics = asdict(score_scheduling(case, waits, optima.of(problem) if policy == OPTIMAL else None))
     if as_json:
         named = {"workflow": case.workflow.id, "policy": policy, "capacity": dict(case.capacity.limits)}
         output.print_json({**named, "delays": problem.delays(starts), **metrics})

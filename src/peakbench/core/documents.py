@@ -15,8 +15,8 @@ from peakbench.core.errors import InputError, paste_hint
 
 log = logging.getLogger(__name__)
 T = TypeVar("T")
-MOST_PROBLEMS_SHOWN = 8
-_MOST_PROBLEMS_LISTED = 100_000
+MAX_PROBLEMS_SHOWN = 8
+_MAX_PROBLEMS_LISTED = 100_000
 _adapter: Any = cache(TypeAdapter)
 
 
@@ -26,10 +26,10 @@ def read_text(path: Path) -> str:
     try:
         with path.open("rb") as file:
             size = path.stat().st_size  # 0 for a pipe or a device, which may have no end.
-            content = b"" if size > limits.MOST_BYTES else file.read(size or limits.MOST_BYTES + 1)
-        if max(size, len(content)) > limits.MOST_BYTES:
+            content = b"" if size > limits.MAX_BYTES else file.read(size or limits.MAX_BYTES + 1)
+        if max(size, len(content)) > limits.MAX_BYTES:
             raise InputError(
-                f"{path}: the file is larger than the limit of {limits.MOST_BYTES // limits.MB} MB"
+                f"{path}: the file is larger than the limit of {limits.MAX_BYTES // limits.MB} MB"
             )
         return io.TextIOWrapper(io.BytesIO(content), encoding="utf-8-sig").read()
     except UnicodeDecodeError as error:
@@ -39,7 +39,7 @@ def read_text(path: Path) -> str:
 
 
 def read_document(path: Path) -> Any:
-    """The data in a JSON file, or in a YAML file if its name ends so."""
+    """Reads a JSON file, or a YAML file if its name ends so."""
     text = read_text(path)
     if not text.strip():
         raise InputError(f"{path}: the file is empty")
@@ -51,9 +51,9 @@ def read_document(path: Path) -> Any:
 
 
 def read_json_lines(path: Path) -> Iterator[tuple[int, Any]]:
-    """Each line that is not blank, with its number."""
+    """Yields the number and value of each line that is not blank."""
     text = read_text(path)
-    limits.check_values(text, path, limits.MOST_JSON_VALUES, "\n")
+    limits.check_values(text, path, limits.MAX_JSON_VALUES, "\n")
     for number, line in enumerate(text.split("\n"), start=1):
         if line.strip() in ("[", "{"):
             raise InputError(
@@ -68,7 +68,7 @@ def read_as(kind: type[T], path: Path) -> T:
 
 
 def parse_json(text: str, source: Path | str, first_line: int = 1) -> Any:
-    limits.check_values(text, source, limits.MOST_JSON_VALUES, ",[{")
+    limits.check_values(text, source, limits.MAX_JSON_VALUES, ",[{")
     try:
         data = json.loads(text, object_pairs_hook=_without_repeats)
     except json.JSONDecodeError as error:
@@ -83,17 +83,14 @@ def parse_json(text: str, source: Path | str, first_line: int = 1) -> Any:
     return data
 
 
-slip_in = paste_hint
-
-
 def validate(kind: type[T], data: Any, source: Path | str) -> T:
     try:
         adapter: TypeAdapter[T] = _adapter(kind)
         return adapter.validate_python(data)
     except ValidationError as error:
-        if error.error_count() > _MOST_PROBLEMS_LISTED:  # Listing them would take a kilobyte each.
+        if error.error_count() > _MAX_PROBLEMS_LISTED:  # Listing them would take a kilobyte each.
             raise InputError(f"{source}: {error.error_count():,} of its values are wrong") from None
-        problems = [_describe(problem, source) for problem in error.errors()[:MOST_PROBLEMS_SHOWN]]
+        problems = [_describe(problem, source) for problem in error.errors()[:MAX_PROBLEMS_SHOWN]]
         if (more := error.error_count() - len(problems)) > 0:
             problems.append(f"and {more} more")
         raise InputError("\n".join(problems)) from None

@@ -21,7 +21,7 @@ class InputError(PeakBenchError, ValueError):
 
 
 def suggestion(word: str, choices: Iterable[str], most: int = 12) -> str:
-    """A clause to follow "unknown x 'word'": the nearest choice, or all of a few."""
+    """Writes a clause to follow "unknown x 'word'", with the nearest choice, or all if they are few."""
     known = list(choices)
     if close := get_close_matches(word[:200].lower(), known[:5000], n=1):
         return f"; did you mean {close[0]!r}?"
@@ -29,12 +29,12 @@ def suggestion(word: str, choices: Iterable[str], most: int = 12) -> str:
 
 
 def paste_hint(text: str) -> str:
-    """A clause that names what copying from a page or a chat left in a text that could not be parsed."""
+    """Names what copying from a page or a chat left in a text that could not be parsed."""
     return next((f" ({hint})" for leftover, hint in _PASTE_HINTS.items() if leftover in text), "")
 
 
 def command_line(*words: object) -> str:
-    """A command of ours, for the user to type. A clone's launcher says how it is called."""
+    """Writes a peakbench command for the user to type. In a clone, the launcher sets its first word."""
     return f"{os.environ.get('PEAKBENCH_COMMAND', 'peakbench')} {shlex.join(map(str, words))}"
 
 
@@ -43,7 +43,7 @@ def first_few(names: Sequence[str], most: int = 5, separator: str = ", ") -> str
 
 
 def first_fault(error: BaseException) -> BaseException:
-    """A group of tasks wraps what one of them raised."""
+    """Returns the first real exception in what a task group raised."""
     while isinstance(error, BaseExceptionGroup):
         error = error.exceptions[0]
     return error

@@ -5,29 +5,29 @@ from pathlib import Path
 from peakbench.core.errors import InputError
 
 MB = 2**20
-MOST_BYTES = 256 * MB
-MOST_JSON_VALUES = 5_000_000
-MOST_TEXT_CHARACTERS = 8 * MB
+MAX_BYTES = 256 * MB
+MAX_JSON_VALUES = 5_000_000
+MAX_TEXT_CHARACTERS = 8 * MB
 """Of YAML, TOML and JSON with comments, whose readers are written in Python and are far slower."""
-MOST_YAML_VALUES = 500_000
-MOST_NESTING = 100
-MOST_STEPS = 50_000
+MAX_YAML_VALUES = 500_000
+MAX_NESTING = 100
+MAX_STEPS = 50_000
 
 
 def check_length(text: str, source: Path | str, kind: str) -> None:
-    if len(text) > MOST_TEXT_CHARACTERS:
-        raise InputError(f"{source}: {kind} may be at most {MOST_TEXT_CHARACTERS // MB} MB")
+    if len(text) > MAX_TEXT_CHARACTERS:
+        raise InputError(f"{source}: {kind} may be at most {MAX_TEXT_CHARACTERS // MB} MB")
 
 
 def check_values(text: str, source: Path | str, most: int, separators: str) -> None:
-    """Counts what may come before a value, since parsing them is what would fill the memory."""
+    """Refuses a text with too many values. It counts separators, since parsing could fill the memory."""
     if len(text) > most and sum(map(text.count, separators)) > most:
         raise InputError(f"{source}: it has over {most:,} values, counted by the marks between them")
 
 
 def check_nesting(data: object, source: Path | str) -> None:
     level = [data]
-    for _ in range(MOST_NESTING + 1):
+    for _ in range(MAX_NESTING + 1):
         parents = [each for each in level if isinstance(each, dict | list)]
         if not parents:
             return
@@ -36,4 +36,4 @@ def check_nesting(data: object, source: Path | str) -> None:
 
 
 def too_deep(source: Path | str) -> InputError:
-    return InputError(f"{source}: the data is nested too deeply; the limit is {MOST_NESTING} levels")
+    return InputError(f"{source}: the data is nested too deeply; the limit is {MAX_NESTING} levels")

@@ -1,5 +1,6 @@
 """The base of every type that is read from a user's file."""
 
+from functools import cache
 from typing import Any
 
 from pydantic import BaseModel, ConfigDict, model_validator
@@ -9,12 +10,17 @@ from peakbench.core.errors import suggestion
 
 
 def fault_at(place: tuple[str | int, ...], cause: str) -> PydanticCustomError:
-    """An error for a validator to raise about a place below the record that it checks."""
+    """Makes an error for a validator to raise about a place below the record that it checks."""
     return PydanticCustomError("placed", "{cause}", {"cause": cause, "place": place})
 
 
+@cache
+def _written_names(kind: type[BaseModel]) -> dict[str, None]:
+    return {field.alias or name: None for name, field in kind.__pydantic_fields__.items()}
+
+
 class Record(BaseModel):
-    """Frozen, and refuses an unknown field, since a misspelt one would silently change a result."""
+    """Frozen, validated data. It refuses an unknown field, since a misspelt one would change a result."""
 
     model_config = ConfigDict(
         frozen=True, extra="forbid", coerce_numbers_to_str=True, use_attribute_docstrings=True
@@ -27,7 +33,7 @@ class Record(BaseModel):
             return {}
         if not isinstance(data, dict):
             return data
-        fields = cls.__pydantic_fields__
+        fields = _written_names(cls)
         for name in data:
             if name not in fields and cls.model_config["extra"] == "forbid":
                 raise fault_at((str(name),), f"unknown field {name!r}{suggestion(str(name), fields, 20)}")
@@ -46,7 +52,7 @@ class Versioned(Record):
     @model_validator(mode="before")
     @classmethod
     def _check_format(cls, data: Any) -> Any:
-        """Runs before the fields are checked, because a newer format may have fields that are new."""
+        """Refuses an unknown format before any field is checked, since it may have new fields."""
         known = cls.__pydantic_fields__["format"].default
         if isinstance(data, dict) and data.get("format") not in (None, known, str(known)):
             cause = f"format {data['format']!r} is unknown to this version, which reads {known}"

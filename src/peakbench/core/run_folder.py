@@ -27,7 +27,7 @@ Line = TypeVar("Line", bound=Stored)
 
 @dataclass(frozen=True)
 class RunFolder(Generic[M]):
-    """A subclass names the command that makes the folder, its manifest and its main journal."""
+    """Reads and checks a run's folder. A subclass names its command, manifest and main journal."""
 
     folder: Path
 

@@ -13,7 +13,7 @@ _PREFIX, _MARK = "peakbench-", ".in-use"
 
 @contextmanager
 def scratch_folder() -> Iterator[Path]:
-    """Beside the folder lies a file that we keep locked. The system frees the lock however we end."""
+    """Makes a temporary folder. A locked file beside it marks it as in use until this process ends."""
     _remove_abandoned()
     holder, name = tempfile.mkstemp(prefix=_PREFIX, suffix=".new")
     with os.fdopen(holder):

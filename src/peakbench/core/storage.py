@@ -27,7 +27,7 @@ def check_format(found: object, known: int, place: Path | str) -> None:
 
 
 def distinct(paths: Iterable[Path]) -> list[Path]:
-    """Each file once, however many of the paths lead to it."""
+    """Drops paths that lead to the same file as another."""
     return list({path.resolve(): path for path in paths}.values())
 
 
@@ -40,7 +40,7 @@ def cache_folder(name: str) -> Path:
 
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
-    """A hidden file to fill, which then takes the place of `path` in one step."""
+    """Yields a hidden file to fill, which then replaces `path` in one step."""
     partial = path.with_name(f".{path.name[:40]}.{uuid.uuid4().hex[:8]}.partial")
     try:
         yield partial
@@ -127,7 +127,7 @@ class Journal:
         write_atomically(self.path, "".join(json.dumps(record) + "\n" for record in records))
 
     def append(self, record: object) -> None:
-        """Returns once the system holds the line, so that it outlives this process."""
+        """Adds a line, unbuffered, so that it survives a kill of this process."""
         with open(self.path, "a+b", buffering=0, opener=_without_following) as file:
             size = file.tell()
             file.seek(max(size - 1, 0))
@@ -138,5 +138,5 @@ class Journal:
 
 
 def _without_following(path: str, flags: int) -> int:
-    """In a run's folder from a stranger, a journal could be a link to any file of the user's."""
+    """Opens a file but no symbolic link, which in a stranger's run could point to any file."""
     return os.open(path, flags | getattr(os, "O_NOFOLLOW", 0), 0o666)

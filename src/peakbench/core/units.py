@@ -5,7 +5,7 @@ from typing import Annotated
 from pydantic import AfterValidator, BeforeValidator, Field
 
 MEASURED_RESOURCES = ("cpu", "memory_mb", "gpu_mb", "network_mb_s", "disk_mb_s")
-USUAL_SLIPS = {"mem": "memory_mb", "ram": "memory_mb", "memory": "memory_mb", "cores": "cpu"}
+COMMON_MISNOMERS = {"mem": "memory_mb", "ram": "memory_mb", "memory": "memory_mb", "cores": "cpu"}
 LARGEST_FIGURE = 10**9
 
 

@@ -25,7 +25,7 @@ _NAME_FIELDS = {"needs", "intended_needs"}
 
 
 def parse_yaml(text: str, source: Path | str) -> Any:
-    most = limits.MOST_YAML_VALUES
+    most = limits.MAX_YAML_VALUES
     limits.check_length(text, source, "a YAML file")
     limits.check_values(text, source, most, ",[{\n")
     try:
@@ -65,7 +65,7 @@ def line_of(text: str, place: Sequence[str | int]) -> int | None:
 
 @lru_cache(maxsize=1)
 def _outline(text: str) -> Node | None:
-    """Kept, because each of a file's faults asks for its line."""
+    """Parses a text into nodes. The result is cached, since each of a file's faults asks for its line."""
     try:
         return _compose(text)
     except (YAMLError, RecursionError, ValueError):
@@ -133,13 +133,13 @@ class _Converter:
         return merged | own
 
     def _check_spaces(self, node: Node) -> None:
-        """To YAML a no-break space is a letter, so it neither indents a line nor ends a key."""
+        """Refuses a no-break space used as indentation or after a key: to YAML it is a letter."""
         plain = isinstance(node, ScalarNode) and not node.style
         if plain and "\xa0" in node.value and re.match(r"([\w-]+:)?\xa0", node.value):
             raise self._fault(node, f"{node.value[:40]!r} holds a no-break space; type an ordinary one")
 
     def _check_commas(self, node: MappingNode) -> None:
-        """YAML reads {rows: 1,000} as rows: 1 and an empty key, and {text: Yes, please} likewise."""
+        """Refuses {rows: 1,000} and {text: Yes, please}, which YAML reads as a value and an empty key."""
         for (_, before), (key, value) in pairwise(node.value if node.flow_style else ()):
             plain = isinstance(before, ScalarNode) and before.value and not before.style
             if (

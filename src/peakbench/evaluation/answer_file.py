@@ -10,7 +10,7 @@ from peakbench.workflow.model import Workflow
 
 
 def read_answer_file(path: Path, workflow: Workflow) -> dict[str, object]:
-    """Its `needs`, its `delays` or both, from JSON or YAML, or else from a raw reply."""
+    """Reads an answer's `needs`, `delays` or both, from JSON or YAML, or else from a raw reply."""
     wanted = {"needs": NEEDS_KEYS, "delays": DELAYS_KEYS}
     if path.suffix.lower() in (".json", ".yaml", ".yml"):
         data = read_document(path)
@@ -39,7 +39,7 @@ def read_answer_file(path: Path, workflow: Workflow) -> dict[str, object]:
 
 
 def _part_for(by_step: object) -> str:
-    """Steps with no key around them are delays if they map to numbers."""
+    """Guesses what a bare mapping of steps is: delays if they map to numbers, and else needs."""
     values = list(by_step.values()) if isinstance(by_step, dict) else []
     numbers = [value for value in values if isinstance(value, int | float)]
     return "delays" if numbers and not any(isinstance(value, list) for value in values) else "needs"

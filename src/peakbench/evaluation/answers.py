@@ -17,14 +17,14 @@ _Counts = dict[str, Annotated[int, Field(ge=0, lt=2**53)] | None]
 
 
 def _known_counts(usage: object) -> object:
-    """A provider's own record may be passed as it is. What it calls otherwise stays unknown."""
+    """Keeps the token counts whose names we know, so that a provider's own record may be passed."""
     given = usage if isinstance(usage, dict) else {}
     counts = {name: given[name] for name in Usage.__dataclass_fields__ if name in given}
     return validate(_Counts, counts, "")
 
 
-class _Line(Record):
-    """Other fields are allowed, so that a reply can be added to the prompt's own line."""
+class _AnswerLine(Record):
+    """A line of answers. Other fields are allowed, so that a reply can be added to its prompt's line."""
 
     model_config = ConfigDict(extra="ignore")
 
@@ -38,14 +38,16 @@ class _Line(Record):
 
 
 def read_answers(path: Path, agent: str, prompt_set: PromptSet, trials: int) -> list[Reply]:
-    """Lines for the suite's other workflows, settings or machines are passed over."""
+    """Reads a file of answers. Lines for the suite's other workflows, settings or machines are skipped."""
     items = {item.key: item for item in prompt_set.items}
     workflows = {workflow.id for workflow in prompt_set.suite.workflows}
     seen: dict[tuple[str, int], int] = {}
     replies = []
     for number, data in read_json_lines(path):
         place = f"{path}:{number}"
-        line = _read_line(data, place)
+        if not isinstance(data, dict) or "reply" not in data:
+            raise InputError(f'{place}: expected one object a line, such as {{"id": "...", "reply": "..."}}')
+        line = validate(_AnswerLine, data, place)
         key = line.id if line.id in items else line.id.rpartition("@")[0] or line.id
         if (first := seen.setdefault((key, line.trial), number)) != number:
             raise InputError(f'{place}: {line.id!r} is repeated from line {first}; give each a "trial"')
@@ -62,24 +64,8 @@ def read_answers(path: Path, agent: str, prompt_set: PromptSet, trials: int) -> 
         elif line.trial > trials:
             raise InputError(f"{place}: this is trial {line.trial}; add --trials {line.trial}")
         elif line.reply is not None:
-            replies.append(_as_reply(line, agent, key))
+            text = line.reply if isinstance(line.reply, str) else json.dumps(line.reply)
+            usage = line.usage if line.usage != Usage() else None
+            figures = line.model_dump(include={"trial", "cut_off", "cost_usd", "seconds"})
+            replies.append(Reply(agent=agent, key=key, text=text, usage=usage, **figures))
     return replies
-
-
-def _read_line(data: Any, place: str) -> _Line:
-    if not isinstance(data, dict) or "reply" not in data:
-        raise InputError(f'{place}: expected one object a line, such as {{"id": "...", "reply": "..."}}')
-    return validate(_Line, data, place)
-
-
-def _as_reply(line: _Line, agent: str, key: str) -> Reply:
-    return Reply(
-        agent=agent,
-        key=key,
-        trial=line.trial,
-        text=line.reply if isinstance(line.reply, str) else json.dumps(line.reply),
-        cut_off=line.cut_off,
-        usage=line.usage if line.usage != Usage() else None,
-        cost_usd=line.cost_usd,
-        seconds=line.seconds,
-    )

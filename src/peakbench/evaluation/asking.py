@@ -22,7 +22,7 @@ _FAILURES_BEFORE_GIVING_UP = 24
 
 
 class SpendingBudget:
-    """Reserves the highest cost of a reply so far for each request. The first request goes alone."""
+    """Keeps a run within --max-cost, by reserving the highest cost so far for each request."""
 
     def __init__(self, limit: float | None, paid: Sequence[float]) -> None:
         self.limit = limit

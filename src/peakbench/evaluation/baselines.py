@@ -75,7 +75,7 @@ def _words(text: str) -> list[str]:
 
 
 def _mention(task: str, words: set[str]) -> tuple[int, float]:
-    """The clause of the task that has most of these words, and where in it they stand."""
+    """Finds the clause of the task that has most of these words, and their mean place in it."""
     clauses = [_words(clause) for clause in re.split(r"[.,;:!?]\s|\n", task)]
     index = max(range(len(clauses)), key=lambda index: len(words.intersection(clauses[index])))
     return index, fmean([place for place, word in enumerate(clauses[index]) if word in words] or [0])
@@ -84,7 +84,7 @@ def _mention(task: str, words: set[str]) -> tuple[int, float]:
 def _critical_path_on_history(
     question: Question, figure: str, typical: Callable[[list[float]], float]
 ) -> dict[str, float]:
-    """A tool with no history is taken to be as typical, or as great, as the workflow's other tools."""
+    """Schedules on each tool's past costs. A tool with no history gets `typical` of the others' costs."""
 
     def figures(known: ToolHistory) -> dict[str, float]:
         spreads = {"duration_s": known.duration_s, **known.load}

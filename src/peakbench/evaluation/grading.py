@@ -1,7 +1,9 @@
-"""Scoring one stored run."""
+"""Scores one stored run."""
 
 from collections.abc import Iterator
 from functools import cached_property
+from itertools import chain, product
+from typing import Any
 
 from peakbench.evaluation.baselines import RULES
 from peakbench.evaluation.manifest import AgentRecord
@@ -20,86 +22,76 @@ from peakbench.scoring.replies import CUT_OFF, Invalid
 from peakbench.scoring.scheduling import ScheduleScore, delays_in_reply, read_delays, score_scheduling
 
 AnyRow = PlanRow | ScheduleRow
+UNANSWERED = object()
+"""Stands for a missing answer. None would not do, since a reply may hold null."""
 
 
 class GradedRun:
+    """A stored run, whose replies are scored on request."""
+
     def __init__(self, store: RunStore, prompt_set: PromptSet | None = None) -> None:
         self.store = store
         self.manifest = store.manifest()
         self.prompt_set = prompt_set or store.prompt_set()
-        self.exam = self.prompt_set
         self.optima = Optima(self.manifest.time_limit_s, store.journal("optima"))
         self.replies = store.replies()
-        self._marks: dict[object, tuple[ScheduleScore, ScheduleFault | None]] = {}
+        self._scores: dict[object, tuple[ScheduleScore, ScheduleFault | None]] = {}
         self._invented_costs: dict[object, float | None] = {}
 
     @cached_property
     def prompts(self) -> dict[str, Messages]:
-        """As they were sent, by a reply's key."""
+        """The prompts as they were sent, by a reply's key."""
         return self.store.prompts()
 
-    def rows(self, agent: AgentRecord) -> list[AnyRow]:
-        """Any baseline can be marked on a run's cases, whether or not the run names it."""
+    def rows(self, agent: AgentRecord) -> Iterator[AnyRow]:
+        """Scores an agent on every case. Any baseline can be scored, whether or not the run names it."""
+        name, prompts = agent.name, self.prompt_set.items
         if agent.kind != "baseline":
-            return list(self._replied_rows(agent))
-        return list(self._rule_rows(agent.name) if agent.name in RULES else self._policy_rows(agent.name))
-
-    def _policy_rows(self, name: str) -> Iterator[AnyRow]:
-        policy = None if name == OPTIMAL else policy_named(name)
-        for cases in self.prompt_set.cases.values():
-            for case in cases:
-                problem = case.problem
-                starts = policy(problem) if policy else self.optima.of(problem).starts
+            for trial, prompt in product(range(1, self.manifest.trials + 1), prompts):
+                if agent.answers(prompt.setting):
+                    reply = self.replies.get((name, prompt.key, trial))
+                    answer = UNANSWERED
+                    if reply and reply.text is not None:
+                        answer = prompt.answer_in(reply.text, reply.cut_off)
+                    yield from self._prompt_rows(prompt, answer, agent=name, trial=trial, reply=reply)
+        elif name in RULES:
+            kind, rule = RULES[name]
+            for prompt in prompts:
+                if prompt.setting.kind == kind:
+                    yield from self._prompt_rows(prompt, rule(self.prompt_set.question(prompt)), agent=name)
+        else:
+            for case in chain(*self.prompt_set.cases.values()):
                 row = ScheduleRow(agent=name, setting=POLICY, workflow=case.workflow, case=case)
-                yield self._with_delays(row, read_delays(case.workflow, problem.delays(starts)))
+                delays = case.problem.delays(self.optima.starts(case.problem, name))
+                yield self._with_delays(row, read_delays(case.workflow, delays))
 
-    def _rule_rows(self, name: str) -> Iterator[AnyRow]:
-        kind, rule = RULES[name]
-        for item in self.prompt_set.items:
-            if item.setting.kind == kind:
-                answer, workflow = rule(self.prompt_set.question(item)), item.workflow
-                if kind == "plan":
-                    yield _with_plan(
-                        PlanRow(agent=name, setting=kind, workflow=workflow), read_plan(workflow, answer)
-                    )
-                for case in item.cases:
-                    row = ScheduleRow(agent=name, setting=item.setting.name, workflow=workflow, case=case)
-                    yield self._with_delays(row, read_delays(workflow, answer))
-
-    def _replied_rows(self, agent: AgentRecord) -> Iterator[AnyRow]:
-        for trial in range(1, self.manifest.trials + 1):
-            for item in self.prompt_set.items:
-                if agent.answers(item.setting):
-                    reply = self.replies.get((agent.name, item.key, trial))
-                    yield from self._item_rows(agent.name, item, trial, reply)
-
-    def _item_rows(self, agent: str, item: Prompt, trial: int, reply: Reply | None) -> Iterator[AnyRow]:
-        workflow, setting = item.workflow, item.setting.name
-        text = reply.text if reply else None
-        cut_off = CUT_OFF if reply and reply.cut_off else None
-        if item.setting.kind == "plan":
-            row = PlanRow(agent=agent, setting=setting, workflow=workflow, trial=trial, reply=reply)
-            yield row if text is None else _with_plan(row, cut_off or plan_in_reply(workflow, text))
-            return
-        delays = None if text is None else cut_off or delays_in_reply(workflow, text)
-        for case in item.cases:
-            blank = ScheduleRow(
-                agent=agent, setting=setting, workflow=workflow, trial=trial, reply=reply, case=case
-            )
-            yield blank if delays is None else self._with_delays(blank, delays)
+    def _prompt_rows(self, prompt: Prompt, answer: object, **about: Any) -> Iterator[AnyRow]:
+        """Makes the rows of one answer. They are unscored where it is UNANSWERED."""
+        workflow = prompt.workflow
+        about |= {"setting": prompt.setting.name, "workflow": workflow}
+        if prompt.setting.kind == "plan":
+            plan_row = PlanRow(**about)
+            if answer is not UNANSWERED:
+                plan_row.plan = plan = read_plan(workflow, answer)
+                plan_row.score = score_planning(workflow, plan)
+                plan_row.faults = plan_faults(workflow.needs, plan)
+            yield plan_row
+        for case in prompt.cases:
+            row = ScheduleRow(case=case, **about)
+            yield row if answer is UNANSWERED else self._with_delays(row, read_delays(workflow, answer))
 
     def _with_delays(self, row: ScheduleRow, delays: Times | Invalid) -> ScheduleRow:
         row.delays = delays
         # On a small workflow most policies and agents give the same schedule.
         answer = row.case, delays if isinstance(delays, Invalid) else tuple(delays.items())
-        if answer not in self._marks:
+        if answer not in self._scores:
             score = score_scheduling(row.case, delays, self.optima.of(row.case.problem))
-            self._marks[answer] = score, schedule_fault(row.case, delays, score)
-        row.score, row.fault = self._marks[answer]
+            self._scores[answer] = score, schedule_fault(row.case, delays, score)
+        row.score, row.fault = self._scores[answer]
         return row
 
     def attribute(self, row: ScheduleRow, plan_row: PlanRow) -> None:
-        """Sets a schedule beside the same agent's plan."""
+        """Links a schedule to the same agent's plan, and works out what its invented edges cost."""
         row.plan_row = plan_row
         if plan_row.faults is not None and not plan_row.faults.invalid:
             row.invented_cost_s = self._invented_cost(row.case, plan_row.faults.invented)
@@ -110,10 +102,3 @@ class GradedRun:
         if (case, invented) not in self._invented_costs:
             self._invented_costs[case, invented] = invented_cost_s(case.problem, invented, self.optima.of)
         return self._invented_costs[case, invented]
-
-
-def _with_plan(row: PlanRow, plan: Plan | Invalid) -> PlanRow:
-    row.plan = plan
-    row.score = score_planning(row.workflow, plan)
-    row.faults = plan_faults(row.workflow.needs, plan)
-    return row

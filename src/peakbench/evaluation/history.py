@@ -11,6 +11,8 @@ from peakbench.workflow.model import Workflow
 
 @dataclass(frozen=True)
 class Spread:
+    """The range of one figure over a tool's calls."""
+
     least: float
     median: float
     greatest: float
@@ -25,6 +27,8 @@ class Spread:
 
 @dataclass(frozen=True)
 class ToolHistory:
+    """What one tool has cost, over a number of `calls`."""
+
     calls: int
     duration_s: Spread
     load: dict[str, Spread]
@@ -40,6 +44,7 @@ class SuiteHistory:
                     self._calls[step.server, step.tool].append(call)
 
     def of(self, workflow: Workflow, step_id: str) -> ToolHistory | None:
+        """Sums up the calls of a step's tool in other workflows. None if there are none."""
         step = workflow.steps[step_id]
         calls = [call for call in self._calls.get((step.server, step.tool), ()) if call[0] != workflow.id]
         if not calls:

@@ -8,7 +8,8 @@ from functools import cached_property
 from peakbench.core.errors import InputError, PeakBenchError
 from peakbench.core.storage import Journal, cache_folder
 from peakbench.scheduling.optimum import Optimum, find_optimum, improve
-from peakbench.scheduling.problem import Problem
+from peakbench.scheduling.policies import OPTIMAL, policy_named
+from peakbench.scheduling.problem import Problem, Times
 from peakbench.scoring.replay import replay
 
 log = logging.getLogger(__name__)
@@ -25,6 +26,10 @@ class Optima:
         user_cache = Journal(cache_folder("optima") / "optima-1.jsonl")
         self._stores = [_Searches(journal) for journal in (run_journal, user_cache) if journal]
         self._found: dict[int, tuple[Problem, Optimum]] = {}  # Holding the problem keeps its id unique.
+
+    def starts(self, problem: Problem, policy: str) -> Times:
+        """Returns each step's start under any policy, `optimal` included."""
+        return self.of(problem).starts if policy == OPTIMAL else policy_named(policy)(problem)
 
     def of(self, problem: Problem) -> Optimum:
         if id(problem) not in self._found:

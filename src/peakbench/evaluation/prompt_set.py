@@ -1,7 +1,7 @@
 """Which questions a run asks: the chosen workflows, on their machines, in the chosen settings."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
@@ -12,6 +12,7 @@ from peakbench.evaluation.prompts import Messages, messages_for
 from peakbench.evaluation.question import Question, planning_question, scheduling_question
 from peakbench.evaluation.settings import Setting
 from peakbench.scoring.machines import GIVEN, Case, cases_of, derive_machines
+from peakbench.scoring.replies import CUT_OFF, DELAYS_KEYS, NEEDS_KEYS, find_answer
 from peakbench.workflow.capacity import Capacity
 from peakbench.workflow.model import Workflow
 from peakbench.workflow.suite import Suite, choose
@@ -33,14 +34,22 @@ class Prompt:
     def key(self) -> str:
         return "/".join(filter(None, [self.workflow.id, self.setting.name, self.machine]))
 
+    def answer_in(self, reply: str, cut_off: bool) -> object:
+        """Finds the needs or delays that this prompt asks for in a reply. Returns Invalid if it has none."""
+        keys = NEEDS_KEYS if self.setting.kind == "plan" else DELAYS_KEYS
+        return CUT_OFF if cut_off else find_answer(reply, keys, self.workflow.steps)
+
 
 @dataclass(frozen=True)
 class PromptSet:
+    """Every prompt of a run."""
+
     suite: Suite
     workflows: Sequence[Workflow]
     machines: Mapping[str, Capacity]
     settings: Sequence[Setting]
     seed: int = 0
+    _worded: dict[str, Messages] = field(default_factory=dict, init=False, compare=False)
 
     @classmethod
     def set_for(
@@ -52,7 +61,7 @@ class PromptSet:
         sample: int | None = None,
         seed: int = 0,
     ) -> "PromptSet":
-        """The machines come from the whole suite, so that a part of it is scored as the whole would be."""
+        """Chooses the workflows. The machines come from the whole suite, so a part is scored as it is."""
         workflows = suite.workflows
         if capacity:
             capacity.check_resources({resource for workflow in workflows for resource in workflow.resources})
@@ -89,13 +98,13 @@ class PromptSet:
         return scheduling_question(item.workflow, item.setting, capacity, self._history, self.seed)
 
     def messages(self, item: Prompt) -> Messages:
-        """Worded once, though a run fingerprints it, stores it, and sends it for each agent and trial."""
+        """Words a prompt. The result is kept, since a run fingerprints, stores and sends it."""
         if item.key not in self._worded:
             self._worded[item.key] = messages_for(self.question(item))
         return self._worded[item.key]
 
     def prompt(self, item: Prompt) -> dict[str, Any]:
-        """The id ends in a digest of the messages, so that an answer to another prompt is noticed."""
+        """Makes a prompt's stored line. Its id ends in a digest, which exposes an answer to another one."""
         messages = self.messages(item)
         return {
             "format": 1,
@@ -105,10 +114,6 @@ class PromptSet:
             "machine": item.machine,
             "messages": messages,
         }
-
-    @cached_property
-    def _worded(self) -> dict[str, Messages]:
-        return {}
 
     @cached_property
     def _history(self) -> SuiteHistory:

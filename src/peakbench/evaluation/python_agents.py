@@ -140,7 +140,10 @@ def _prepare_import(module: str) -> dict[str, Path]:
     """Sees to it that an import runs the files as they now are, and returns the user's among them."""
     if any(_file_fingerprint(file) != content for file, content in _imported_files.values()):
         while _imported_files:  # In a notebook, the modules of an earlier run are still loaded.
-            sys.modules.pop(_imported_files.popitem()[0], None)
+            name, _ = _imported_files.popitem()
+            sys.modules.pop(name, None)
+            package, _, member = name.rpartition(".")
+            getattr(sys.modules.get(package), "__dict__", {}).pop(member, None)
     importlib.invalidate_caches()
     modules, _ = follow_imports({} if module == "__main__" else dict(module_files(module)))
     for name in modules.keys() - sys.modules.keys():

@@ -38,40 +38,40 @@ def planning_question(workflow: Workflow, seed: int) -> Question:
 def scheduling_question(
     workflow: Workflow, setting: Setting, capacity: Capacity, history: SuiteHistory, seed: int
 ) -> Question:
-    blur = _Blur(setting.noise_percent / 100, [seed, workflow.id])
+    noise = _Noise(setting.noise_percent / 100, [seed, workflow.id])
     steps = {
-        name: _described(step, needs=step.needs, **_figures(step, setting.kind, blur.about("step", name)))
+        name: _described(step, needs=step.needs, **_figures(step, setting.kind, noise.about("step", name)))
         for name, step in workflow.steps.items()
     }
     servers = {
         name: server.model_copy(
-            update=_costs(workflow.servers[name], setting.kind, blur.about("server", name))
+            update=_costs(workflow.servers[name], setting.kind, noise.about("server", name))
         )
         for name, server in _servers_in_use(workflow).items()
     }
     known = {}
     if setting.kind == "history":
         for name, step in workflow.steps.items():
-            known[name] = _blurred(history.of(workflow, name), blur.about("tool", step.server, step.tool))
+            known[name] = _with_noise(history.of(workflow, name), noise.about("tool", step.server, step.tool))
     shown = Capacity() if setting.asked_once else capacity
     return Question(setting.kind, _outline(workflow, steps, servers), shown, known)
 
 
 @dataclass(frozen=True)
-class _Blur:
-    """Multiplies a figure by a factor within the noise, which depends only on what the figure is."""
+class _Noise:
+    """Multiplies a figure by a factor within `share` of 1, which depends only on what the figure is."""
 
-    noise: float
+    share: float
     subject: list[object]
 
-    def about(self, *subject: object) -> "_Blur":
-        return _Blur(self.noise, [*self.subject, *subject])
+    def about(self, *subject: object) -> "_Noise":
+        return _Noise(self.share, [*self.subject, *subject])
 
     def figure(self, name: str, value: float) -> float:
-        if not self.noise:
+        if not self.share:
             return value
         uniform = int(fingerprint([*self.subject, name]), 16) / 16**16
-        return rounded(value * (1 + self.noise * (2 * uniform - 1)))
+        return rounded(value * (1 + self.share * (2 * uniform - 1)))
 
     def optional(self, name: str, value: float | None) -> float | None:
         return None if value is None else self.figure(name, value)
@@ -80,24 +80,24 @@ class _Blur:
         return {name: self.figure(name, amount) for name, amount in amounts.items() if keep(name)}
 
 
-def _figures(step: Step, kind: str, blur: _Blur) -> dict[str, object]:
+def _figures(step: Step, kind: str, noise: _Noise) -> dict[str, object]:
     if kind in ("blind", "history"):
         return {}
     shown: dict[str, object] = {
-        "duration_s": blur.optional("duration_s", step.duration_s),
-        "demand": blur.amounts(step.demand, partial(_shows, kind)),
+        "duration_s": noise.optional("duration_s", step.duration_s),
+        "demand": noise.amounts(step.demand, partial(_shows, kind)),
     }
     if kind in ("full", "rasc"):
-        shown["retained_mb"] = blur.optional("retained_mb", step.retained_mb)
-        shown["peak_cpu"] = blur.optional("peak_cpu", step.peak_cpu)
+        shown["retained_mb"] = noise.optional("retained_mb", step.retained_mb)
+        shown["peak_cpu"] = noise.optional("peak_cpu", step.peak_cpu)
         shown["tags"] = step.tags
     return shown
 
 
-def _costs(server: Server, kind: str, blur: _Blur) -> dict[str, object]:
+def _costs(server: Server, kind: str, noise: _Noise) -> dict[str, object]:
     return {
-        "resident": blur.amounts(server.resident, partial(_shows, kind)),
-        "startup_s": blur.optional("startup_s", server.startup_s) if kind in ("full", "rasc") else None,
+        "resident": noise.amounts(server.resident, partial(_shows, kind)),
+        "startup_s": noise.optional("startup_s", server.startup_s) if kind in ("full", "rasc") else None,
     }
 
 
@@ -105,11 +105,11 @@ def _shows(kind: str, resource: str) -> bool:
     return kind in ("full", "rasc") or (kind == "cpu-memory" and resource in _CPU_AND_MEMORY)
 
 
-def _blurred(known: ToolHistory | None, blur: _Blur) -> ToolHistory | None:
+def _with_noise(known: ToolHistory | None, noise: _Noise) -> ToolHistory | None:
     if known is None:
         return None
-    load = {name: spread.scaled(partial(blur.figure, name)) for name, spread in known.load.items()}
-    return ToolHistory(known.calls, known.duration_s.scaled(partial(blur.figure, "duration_s")), load)
+    load = {name: spread.scaled(partial(noise.figure, name)) for name, spread in known.load.items()}
+    return ToolHistory(known.calls, known.duration_s.scaled(partial(noise.figure, "duration_s")), load)
 
 
 _BLANK_STEP = Step()
@@ -121,7 +121,7 @@ def _described(step: Step, **more: object) -> Step:
 
 
 def _servers_in_use(workflow: Workflow) -> dict[str, Server]:
-    """Sorted, since a file lists servers and tools in the order that it first uses them."""
+    """Lists the servers and tools that steps use. They are sorted, since a file's order is a hint."""
     used = {(step.server, step.tool) for step in workflow.steps.values()}
     return {
         name: Server(

@@ -19,17 +19,21 @@ from peakbench.statistics import Key
 
 @dataclass
 class AgentResults:
+    """One agent's rows and replies, from all the runs."""
+
     name: str
     """The agent's own, with its run's folder added where two runs would otherwise be confused."""
     record: AgentRecord
     reference: bool = False
-    """A baseline that no run named, marked for comparison."""
+    """A baseline that no run named, scored for comparison."""
     rows: list[AnyRow] = field(default_factory=list)
     replies: list[Reply] = field(default_factory=list)
     """Each once, though a reply that is asked once gives a row for every machine."""
 
 
 class Results:
+    """The scored rows of one or more runs, by agent."""
+
     def __init__(self, runs: Sequence[GradedRun]) -> None:
         self.runs = runs
         self._run_of = {id(workflow): run for run in runs for workflow in run.prompt_set.workflows}
@@ -55,7 +59,7 @@ class Results:
 
     @cached_property
     def with_references(self) -> list[AgentResults]:
-        """The agents, then the baselines that no run named. Those alone are not set beside others."""
+        """The agents, then the baselines that no run named. A run of baselines alone gets no more."""
         if all(agent.record.kind == "baseline" for agent in self.agents):
             return self.agents
         named = {agent.record.name for agent in self.agents}
@@ -67,7 +71,7 @@ class Results:
         return [*self.agents, *references]
 
     def key(self, row: AnyRow) -> Key:
-        """Equal for rows of the same case, in any run. Its stratum is whether the case is contested."""
+        """Identifies a row's case across runs. The key's stratum says whether the case is contested."""
         subject = row.case if isinstance(row, ScheduleRow) else row.workflow
         if id(subject) not in self._keys:
             content = self.run_of(row).manifest.fingerprints[row.workflow.id]
@@ -86,7 +90,7 @@ class Results:
         return self.run_of(row).optima.of(row.case.problem)
 
     def prompt(self, row: AnyRow) -> Messages | None:
-        """As it was sent; None for a baseline or a Python agent, which read no prompt."""
+        """Returns the prompt as it was sent. None for a baseline or a Python agent, which read none."""
         return self.run_of(row).prompts.get(row.reply.key) if row.reply else None
 
     def row_data(self) -> list[dict[str, Any]]:
@@ -95,8 +99,8 @@ class Results:
     def _add(
         self, agents: list[AgentResults], run: GradedRun, record: AgentRecord, reference: bool = False
     ) -> None:
-        """The same agent in two runs is one agent, as long as no case would be counted twice."""
-        rows = run.rows(record)
+        """Adds an agent's rows. The same agent in two runs is merged, unless a case would count twice."""
+        rows = list(run.rows(record))
         agent = next((known for known in agents if known.name == record.name), None)
         name = record.name
         if agent is not None:

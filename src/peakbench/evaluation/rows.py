@@ -42,7 +42,7 @@ class Row:
 
 @dataclass(slots=True, kw_only=True)
 class PlanRow(Row):
-    """The answer, score and faults are None where the row is unscored."""
+    """A scored plan. The plan, score and faults are None where the row is unscored."""
 
     plan: Plan | Invalid | None = None
     score: PlanScore | None = None
@@ -54,7 +54,7 @@ class PlanRow(Row):
 
 @dataclass(slots=True, kw_only=True)
 class ScheduleRow(Row):
-    """The answer and score are None where the row is unscored."""
+    """A scored schedule. The delays and score are None where the row is unscored."""
 
     case: Case
     delays: Times | Invalid | None = None

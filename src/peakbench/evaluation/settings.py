@@ -23,7 +23,7 @@ class Setting:
 
     @classmethod
     def parse(cls, name: str) -> "Setting":
-        """A kind such as `rasc`, or one with noise, such as `rasc-noise25`."""
+        """Reads a name such as `rasc`, or one with noise, such as `rasc-noise25`."""
         match = _NAME.fullmatch(name.strip().lower())
         if not match or match["kind"] not in KINDS:
             raise InputError(f"unknown setting {name!r}{suggestion(name, STUDY_SETTINGS)}")
@@ -45,7 +45,7 @@ class Setting:
 
 
 def choose_settings(names: Sequence[str] = (), noise: Sequence[float | str] = ()) -> tuple[Setting, ...]:
-    """Each setting that shows figures is asked once for every level of noise."""
+    """Reads the settings named. Each that shows figures is repeated for every level of noise."""
     named = [Setting.parse(part) for name in names or DEFAULT_SETTINGS for part in name.split(",")]
     levels = [_percent(level) for level in noise]
     chosen = []

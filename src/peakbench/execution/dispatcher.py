@@ -4,7 +4,7 @@ from collections import Counter
 
 from peakbench.execution.job import ExecutionJob
 from peakbench.scheduling.ledger import Ledger, Load
-from peakbench.scheduling.policies import PRIORITIES, claims
+from peakbench.scheduling.policies import list_rule
 from peakbench.workflow.graph import dependents
 
 
@@ -16,7 +16,8 @@ class Dispatcher:
 
     def __init__(self, job: ExecutionJob) -> None:
         self._job, problem = job, job.case.problem
-        self._ranked, self._loads, self._ledger = _policy_parts(job)
+        policy = job.policy if job.delays is None else "asap"
+        self._ranked, self._claim_of, self._ledger = list_rule(problem, policy)
         self._dependents = dependents(problem.needs)
         self._ends: dict[str, int] = {}
         self._unsent: dict[str, Load] = {}
@@ -39,7 +40,7 @@ class Dispatcher:
                 if not causes or causes[-1][1] != obstacle:
                     causes.append((now if causes else self.ready_at[step], obstacle))
                 continue
-            claim = self._ledger.claim(self._loads[step])
+            claim = self._ledger.claim(self._claim_of(step))
             # A quota's window opens only when the call is sent, which is a start-up later.
             self._unsent[step] = {name: claim.pop(name) for name in self._ledger.windows if name in claim}
             self._ledger.hold(step, claim)
@@ -95,24 +96,10 @@ class Dispatcher:
             if server in self._one_at_a_time and self._job.server(other) == server:
                 return f"server {server}"
         promised = sum(map(Counter, self._unsent.values()), Counter[str]())
-        claim = self._ledger.claim(self._loads[step]).items()
+        claim = self._ledger.claim(self._claim_of(step)).items()
         return next((name for name, amount in claim if amount + promised[name] > self._ledger.free[name]), "")
 
     def _release(self, step: str) -> None:
         self.running.remove(step)
         self._unsent.pop(step, None)
         self._ledger.release(step)
-
-
-def _policy_parts(job: ExecutionJob) -> tuple[list[str], dict[str, dict[str, int]], Ledger]:
-    """The steps by priority, what each claims, and the ledger: all as the simulated policy has them."""
-    problem = job.case.problem
-    steps = list(problem.durations)
-    if job.delays is not None or job.policy == "asap":
-        return steps, {step: {} for step in steps}, Ledger({})
-    if job.policy in PRIORITIES:
-        priority = PRIORITIES[job.policy](problem)
-        ranked = sorted(steps, key=lambda step: -priority[step])
-        return ranked, claims(problem), Ledger(problem.limits, problem.windows)
-    most = 1 if job.policy == "serial" else int(job.policy.removeprefix("cap-"))
-    return steps, {step: {"a slot": 1} for step in steps}, Ledger({"a slot": most})

@@ -11,7 +11,7 @@ from peakbench.scoring.machines import Case
 from peakbench.system.server_spec import ServerSpec
 from peakbench.workflow.graph import ancestors
 from peakbench.workflow.model import Workflow
-from peakbench.workflow.references import BadReference, referenced_steps
+from peakbench.workflow.calls import check_calls
 
 
 @dataclass(frozen=True)
@@ -34,7 +34,7 @@ class ExecutionJob:
             raise InputError(f"{workflow.id}: its steps have no duration_s; `build` measures a draft")
         if delays is None:
             policy_named(policy)
-        specs = _specs(workflow, find_server)
+        specs, _ = check_calls(workflow, find_server, workflow.id, in_file_order=False)
         shared = {name: why for name, spec in specs.items() if (why := _why_shared(workflow, name, spec))}
         return cls(case, specs, policy, delays, shared)
 
@@ -53,26 +53,6 @@ class ExecutionJob:
             f"The steps of {server} ({', '.join(self.steps_on(server))}) take turns in one process: {why}."
             for server, why in self.shared.items()
         ]
-
-
-def _specs(workflow: Workflow, find_server: Callable[[str], ServerSpec]) -> dict[str, ServerSpec]:
-    specs, above = {}, ancestors(workflow.needs)
-    for name, step in workflow.steps.items():
-        place = f"{workflow.id}: steps.{name}"
-        if step.server is None or step.tool is None:
-            raise InputError(f"{place}: a step that is executed needs a server and a tool")
-        try:
-            referred = referenced_steps(step.arguments)
-        except BadReference as error:
-            raise InputError(f"{place}.arguments: {error}") from None
-        for other, reference in referred.items():
-            if other not in above[name]:
-                raise InputError(f"{place}.arguments: {reference} refers to a step that it does not need")
-        try:
-            specs[step.server] = find_server(step.server)
-        except PeakBenchError as error:
-            raise InputError(f"{place}.server: {error}") from None
-    return specs
 
 
 def _why_shared(workflow: Workflow, server: str, spec: ServerSpec) -> str:

@@ -67,7 +67,7 @@ def _json_in(path: Path, text: str) -> Any:
 
 
 def _tools_beside(path: Path) -> dict[str, nestful.NestfulTool]:
-    """NESTFUL describes the tools of NAME-data.json in NAME-spec.json."""
+    """Reads the NAME-spec.json in which NESTFUL describes the tools of NAME-data.json, if it is there."""
     spec = path.with_name(path.name.removesuffix("-data.json") + "-spec.json")
     return nestful.read_tools(spec, read_document(spec)) if spec.is_file() else {}
 

@@ -20,24 +20,24 @@ class _Identified(ForeignRecord):
     id: str
 
 
-class _Task(_Identified):
+class _WfTask(_Identified):
     name: str = ""
     parents: list[str] = []
     children: list[str] = []
 
 
-class _Run(_Identified):
+class _WfRun(_Identified):
     runtime_s: _Amount = Field(alias="runtimeInSeconds")
     cpu_percent: _Amount | None = Field(default=None, alias="avgCPU")
     memory_bytes: _Amount | None = Field(default=None, alias="memoryInBytes")
 
 
 class _Specification(ForeignRecord):
-    tasks: list[_Task] = Field(min_length=1)
+    tasks: list[_WfTask] = Field(min_length=1)
 
 
 class _Execution(ForeignRecord):
-    tasks: list[_Run] = []
+    tasks: list[_WfRun] = []
 
 
 class _Parts(ForeignRecord):
@@ -45,7 +45,7 @@ class _Parts(ForeignRecord):
     execution: _Execution | None = None
 
 
-class _Trace(ForeignRecord):
+class _WfTrace(ForeignRecord):
     name: str = ""
     workflow: _Parts
 
@@ -61,7 +61,7 @@ def is_wfformat(data: object) -> bool:
 def import_wfformat(path: Path, data: dict[str, Any]) -> Imported:
     if "specification" not in data["workflow"]:
         raise InputError(f"{path}: this WfFormat is older than 1.5; migrate it with WfCommons' tools first")
-    trace = validate(_Trace, data, str(path))
+    trace = validate(_WfTrace, data, str(path))
     tasks = _by_id(path, trace.workflow.specification.tasks)
     runs = _by_id(path, (trace.workflow.execution or _Execution()).tasks)
     if runs and (unmatched := tasks.keys() ^ runs.keys()):
@@ -75,7 +75,7 @@ def import_wfformat(path: Path, data: dict[str, Any]) -> Imported:
             "tool": tools[key],
             "arguments": {"id": key},
             "needs": [ids[other] for other in needs[key]],
-            **(_figures(runs[key]) if runs else {}),
+            **({"duration_s": runs[key].runtime_s, "demand": _demand(runs[key])} if runs else {}),
         }
         for key in tasks
     }
@@ -93,7 +93,7 @@ def _by_id(path: Path, tasks: Sequence[_T]) -> dict[str, _T]:
     return found
 
 
-def _needs(path: Path, tasks: dict[str, _Task]) -> dict[str, list[str]]:
+def _needs(path: Path, tasks: dict[str, _WfTask]) -> dict[str, list[str]]:
     """Each task's prerequisites. An edge counts whichever of its ends lists it."""
     needs = {key: list(task.parents) for key, task in tasks.items()}
     for key, task in tasks.items():
@@ -106,16 +106,12 @@ def _needs(path: Path, tasks: dict[str, _Task]) -> dict[str, list[str]]:
     return needs
 
 
-def _figures(run: _Run) -> dict[str, Any]:
-    return {"duration_s": run.runtime_s, "demand": _demand(run)}
-
-
-def _demand(run: _Run) -> dict[str, float]:
+def _demand(run: _WfRun) -> dict[str, float]:
     """The measured figures. Nextflow writes 0 for a task that ended before it was sampled: unmeasured."""
     figures = {"cpu": (run.cpu_percent, 100), "memory_mb": (run.memory_bytes, 2**20)}
     return {resource: figure / unit for resource, (figure, unit) in figures.items() if figure}
 
 
-def _gaps(runs: dict[str, _Run]) -> dict[str, str]:
+def _gaps(runs: dict[str, _WfRun]) -> dict[str, str]:
     lacking = {name: sum(name not in _demand(run) for run in runs.values()) for name in ("cpu", "memory_mb")}
     return {name: f"the trace has no figure for {n} of {len(runs)} tasks" for name, n in lacking.items() if n}

@@ -9,8 +9,8 @@ from pathlib import Path
 from typing import Any
 
 from peakbench.core import limits
-from peakbench.core.documents import parse_json, read_document, read_text, slip_in
-from peakbench.core.errors import InputError
+from peakbench.core.documents import parse_json, read_document, read_text
+from peakbench.core.errors import InputError, paste_hint
 
 # A string or comment that is never closed is matched too, or each later start would be read to the end again.
 _STRING = r'("(?:\\.|[^"\\\n])*+"?)'
@@ -37,13 +37,13 @@ def read_client_file(path: Path) -> Any:
 
 def _parse_toml(text: str, path: Path) -> Any:
     limits.check_length(text, path, "a TOML file")
-    if any(part.count(".") > 10 * limits.MOST_NESTING for part in re.split("[=\n]", text)):
+    if any(part.count(".") > 10 * limits.MAX_NESTING for part in re.split("[=\n]", text)):
         raise limits.too_deep(path)  # tomllib's memory grows with the square of a dotted key's length.
     try:
         data = tomllib.loads(text)
     except ValueError as error:
         cause = str(error).replace("Cannot overwrite a value", "a key is repeated")
-        raise InputError(f"{path}: not valid TOML: {cause}{slip_in(text)}") from None
+        raise InputError(f"{path}: not valid TOML: {cause}{paste_hint(text)}") from None
     except RecursionError:
         raise limits.too_deep(path) from None
     limits.check_nesting(data, path)

@@ -1,4 +1,4 @@
-"""The one account of who holds what, shared by the list policies and by real execution."""
+"""Tracks what each step holds, for the list policies and for real execution."""
 
 from collections import deque
 from collections.abc import Hashable, Mapping
@@ -7,7 +7,7 @@ Load = Mapping[str, int]
 
 
 class Ledger:
-    """Amounts are whole thousandths and times whole milliseconds, read from the caller's clock.
+    """Tracks what is free of each resource. Amounts are thousandths, and times are milliseconds.
 
     A resource that has a window is a quota: it comes back that long after it was taken, and not on
     release. A load above a limit counts as the limit, so that its holder has the resource to itself.
@@ -21,11 +21,8 @@ class Ledger:
         self._drawn: dict[str, deque[tuple[int, int]]] = {name: deque() for name in self.windows}
 
     def claim(self, load: Load) -> dict[str, int]:
-        """What a load counts as."""
+        """Returns the part of a load that is limited, with each amount capped at its limit."""
         return {name: min(load[name], limit) for name, limit in self.limits.items() if load.get(name)}
-
-    def fits(self, load: Load) -> bool:
-        return all(amount <= self.free[name] for name, amount in self.claim(load).items())
 
     def hold(self, holder: Hashable, load: Load, now: int = 0) -> None:
         """Adds to what `holder` holds, whether or not it fits."""

@@ -4,10 +4,11 @@ from bisect import bisect_right
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from peakbench.scheduling.policies import PRIORITIES, asap, claims, list_schedule, path_to_end
+from peakbench.scheduling.policies import asap, claims, path_to_end, policy_named
 from peakbench.scheduling.problem import Problem, Times
+from peakbench.workflow.graph import topological_order
 
-_MOST_STEPS_FOR_CONFLICTS = 64
+_MAX_STEPS_FOR_CONFLICTS = 64
 
 
 @dataclass(frozen=True)
@@ -25,12 +26,12 @@ class Optimum:
 
 def without_search(problem: Problem) -> Optimum:
     """The best of the list rules, which is proven where it meets a lower bound."""
-    starts = list_schedule(problem, path_to_end(problem))
+    starts = policy_named("critical-path")(problem)
     latency = problem.latency(starts)
     bound = lower_bound(problem, latency)
-    for priority in PRIORITIES.values():
-        if latency > bound and priority is not path_to_end:
-            starts = min(starts, list_schedule(problem, priority(problem)), key=problem.latency)
+    for name in ("longest", "pressure"):
+        if latency > bound:
+            starts = min(starts, policy_named(name)(problem), key=problem.latency)
             latency = problem.latency(starts)
     return Optimum(starts, latency, bound)
 
@@ -59,7 +60,7 @@ def find_optimum(
 
 
 def lower_bound(problem: Problem, enough: int) -> int:
-    """The longest path, the work that each resource must carry, or steps that must take turns."""
+    """Bounds the latency by the longest path, each resource's total work, and steps that take turns."""
     tails = path_to_end(problem)
     bound = max(tails.values())
     if bound >= enough:
@@ -68,7 +69,7 @@ def lower_bound(problem: Problem, enough: int) -> int:
     for name in problem.limits.keys() - problem.windows.keys():
         work = sum(claim.get(name, 0) * problem.durations[step] for step, claim in claimed.items())
         bound = max(bound, -(-work // problem.limits[name]))
-    if len(claimed) <= _MOST_STEPS_FOR_CONFLICTS:
+    if len(claimed) <= _MAX_STEPS_FOR_CONFLICTS:
         heads = asap(problem)
         for group in _conflicting_groups(problem, claimed):
             in_turn = sum(problem.durations[step] for step in group)
@@ -103,7 +104,7 @@ def _shift_left(problem: Problem, starts: Times) -> Times:
     claimed = claims(problem)
     profiles = {name: _Profile(limit) for name, limit in problem.limits.items()}
     shifted: dict[str, int] = {}
-    for step in sorted(problem.order, key=starts.__getitem__):
+    for step in sorted(topological_order(problem.needs), key=starts.__getitem__):
         uses = [(profiles[name], size, problem.held_for(step, name)) for name, size in claimed[step].items()]
         start, earliest = -1, problem.ready_at(step, shifted)
         while earliest > start:

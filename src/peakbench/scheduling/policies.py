@@ -5,6 +5,7 @@ import math
 import re
 from collections.abc import Callable, Mapping
 from functools import partial
+from typing import NamedTuple
 
 from peakbench.core.errors import InputError, suggestion
 from peakbench.scheduling.ledger import Ledger
@@ -17,20 +18,34 @@ POLICY_NAMES = ("asap", "serial", "cap-2", "cap-4", "longest", "critical-path", 
 _CAP = re.compile(r"cap-([1-9][0-9]{0,8})")
 
 
+class ListRule(NamedTuple):
+    """A list policy: whenever something is released, start the first ready step whose claim fits."""
+
+    ranked: list[str]
+    claim_of: Callable[[str], dict[str, int]]
+    ledger: Ledger
+
+
 def is_policy(name: str) -> bool:
     return name in POLICY_NAMES or _CAP.fullmatch(name) is not None
 
 
 def policy_named(name: str) -> Policy:
-    """Any policy but `optimal`, which needs a search."""
-    if cap := _CAP.fullmatch("cap-1" if name == "serial" else name):
-        return partial(capped, most=int(cap[1]))
-    if name in PRIORITIES:
-        return lambda problem: list_schedule(problem, PRIORITIES[name](problem))
-    if name == "asap":
-        return asap
-    hint = "; N in cap-N is a whole number from 1" if name.startswith("cap") else ""
-    raise InputError(f"unknown policy {name!r}{hint or suggestion(name, POLICY_NAMES)}")
+    """Returns any policy but `optimal`, which needs a search."""
+    if not is_policy(name) or name == OPTIMAL:
+        hint = "; N in cap-N is a whole number from 1" if name.startswith("cap") else ""
+        raise InputError(f"unknown policy {name!r}{hint or suggestion(name, POLICY_NAMES)}")
+    return asap if name == "asap" else lambda problem: _dispatch(problem, list_rule(problem, name))
+
+
+def list_rule(problem: Problem, policy: str) -> ListRule:
+    """Sets a policy up for one problem. The simulation here and a real execution both follow it."""
+    steps = list(problem.durations)
+    if policy in PRIORITIES:
+        steps.sort(key=PRIORITIES[policy](problem).__getitem__, reverse=True)
+        return ListRule(steps, partial(_claim, problem), Ledger(problem.limits, problem.windows))
+    cap = _CAP.fullmatch("cap-1" if policy == "serial" else policy)
+    return ListRule(steps, lambda step: {"a slot": 1}, Ledger({"a slot": int(cap[1])} if cap else {}))
 
 
 def asap(problem: Problem) -> Times:
@@ -40,30 +55,14 @@ def asap(problem: Problem) -> Times:
     return starts
 
 
-def capped(problem: Problem, most: int) -> Times:
-    return _dispatch(problem, list(problem.durations), lambda step: (1,), Ledger({"slots": most}))
-
-
-def list_schedule(problem: Problem, priority: Mapping[str, int]) -> Times:
-    ranked = sorted(problem.durations, key=lambda step: -priority[step])
-    ledger = Ledger(problem.limits, problem.windows)
-
-    def claim_of(step: str) -> Vector:
-        claim = _claim(problem, step, ledger)
-        return tuple([claim.get(name, 0) for name in ledger.limits])
-
-    return _dispatch(problem, ranked, claim_of, ledger)
-
-
 def claims(problem: Problem) -> dict[str, dict[str, int]]:
-    """The loads as they count for fitting: at most the limit, and nothing if held for no time."""
-    ledger = Ledger(problem.limits)
-    return {step: _claim(problem, step, ledger) for step in problem.loads}
+    """Returns the loads as they count for fitting: at most the limit, and nothing if held for no time."""
+    return {step: _claim(problem, step) for step in problem.loads}
 
 
-def _claim(problem: Problem, step: str, ledger: Ledger) -> dict[str, int]:
-    claim = ledger.claim(problem.loads[step])
-    return {name: amount for name, amount in claim.items() if problem.held_for(step, name)}
+def _claim(problem: Problem, step: str) -> dict[str, int]:
+    load, limits = problem.loads[step], problem.limits
+    return {name: min(amount, limits[name]) for name, amount in load.items() if problem.held_for(step, name)}
 
 
 def path_to_end(problem: Problem) -> dict[str, int]:
@@ -92,17 +91,17 @@ PRIORITIES: dict[str, Callable[[Problem], Mapping[str, int]]] = {
 }
 
 
-def _dispatch(
-    problem: Problem, ranked: list[str], claim_of: Callable[[str], Vector], ledger: Ledger
-) -> Times:
+def _dispatch(problem: Problem, rule: ListRule) -> Times:
     """At time 0 and at each release, starts the best ready step that fits, until none does."""
+    ranked, claim_of, ledger = rule
     rank = {step: place for place, step in enumerate(ranked)}
     vectors: list[Vector] = [()] * len(ranked)
     durations, waiting_on = [0] * len(ranked), [0] * len(ranked)
     waiting_for: dict[int, list[int]] = {}
     for step, duration in problem.durations.items():  # In file order, which is their order in memory.
-        place, needs = rank[step], problem.needs[step]
-        vectors[place], durations[place], waiting_on[place] = claim_of(step), duration, len(needs)
+        place, needs, claim = rank[step], problem.needs[step], claim_of(step)
+        vectors[place] = tuple([claim.get(name, 0) for name in ledger.limits])
+        durations[place], waiting_on[place] = duration, len(needs)
         for before in needs:
             waiting_for.setdefault(rank[before], []).append(place)
     ready = ReadySteps(vectors)

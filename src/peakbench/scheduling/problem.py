@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cached_property
 
 from peakbench.core.errors import InputError
 from peakbench.core.storage import fingerprint
@@ -16,11 +17,11 @@ Times = Mapping[str, int]
 
 @dataclass(frozen=True)
 class Problem:
+    """All that a scheduler or the replay needs to know of a case."""
+
     durations: Times
     """In file order."""
     needs: Mapping[str, tuple[str, ...]]
-    order: tuple[str, ...]
-    """Each step after all that it needs."""
     loads: Mapping[str, Mapping[str, int]]
     """For each step, its load of the constrained resources that it uses."""
     limits: Mapping[str, int]
@@ -34,11 +35,20 @@ class Problem:
         return cls(
             durations={name: thousandths(step.duration_s or 0) for name, step in workflow.steps.items()},
             needs=needs,
-            order=tuple(topological_order(needs)),
             loads={name: in_thousandths(workflow.load(name), capacity) for name in needs},
             limits=in_thousandths(capacity.limits, capacity),
             windows=in_thousandths(capacity.windows_s, capacity),
         )
+
+    @cached_property
+    def order(self) -> list[str]:
+        """Each step after all that it needs. The file's order is kept where it works: it is read fastest."""
+        above: set[str] = set()
+        for step, needs in self.needs.items():
+            if not above.issuperset(needs):
+                return topological_order(self.needs)
+            above.add(step)
+        return list(self.needs)
 
     def held_for(self, step: str, resource: str) -> int:
         return self.windows.get(resource, self.durations[step])

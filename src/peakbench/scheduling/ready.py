@@ -5,11 +5,11 @@ from collections.abc import Collection, Sequence
 from operator import le
 
 Vector = tuple[int, ...]
-_MOST_BANDS = 512
+_MAX_BANDS = 512
 
 
 class ReadySteps:
-    """A set of steps is an integer with a bit for each, the best step's highest.
+    """The steps that are ready, as an integer with a bit for each. The best step has the highest bit.
 
     A scan of the ready steps at every release would take minutes on a wide workflow. One `&` for each
     resource sifts 20,000 of them in about a microsecond.
@@ -43,12 +43,15 @@ class _Bands:
 
     def __init__(self, amounts: Sequence[int]) -> None:
         ordered = sorted(range(len(amounts)), key=amounts.__getitem__)
-        width = len(ordered) // _MOST_BANDS + 1
+        width = len(ordered) // _MAX_BANDS + 1
         self._least = [amounts[bit] for bit in ordered[::width]]
         self._up_to = [0]
+        bits = bytearray(len(ordered) // 8 + 1)  # Setting a bit of an int would copy the whole of it.
         for start in range(0, len(ordered), width):
-            self._up_to.append(self._up_to[-1] | sum(1 << bit for bit in ordered[start : start + width]))
+            for bit in ordered[start : start + width]:
+                bits[bit >> 3] |= 1 << (bit & 7)
+            self._up_to.append(int.from_bytes(bits, "little"))
 
     def may_fit(self, free: int) -> int:
-        """All that fit, and perhaps some of one band that do not."""
+        """Returns the bits of all steps that fit, and perhaps of some in one band that do not."""
         return self._up_to[bisect_right(self._least, free)]

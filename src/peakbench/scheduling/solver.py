@@ -42,7 +42,7 @@ def search(
 
 
 def _model(problem: Problem, unit: int, least: int, most: int) -> Iterator[str]:
-    """The variables are each step's start, then the latency. Both they and constraints go by their place."""
+    """Writes the model. Its variables are each step's start and then the latency, named by their index."""
     heads, tails = asap(problem), path_to_end(problem)
     start = {step: place for place, step in enumerate(problem.durations)}
     latency = len(start)

@@ -60,7 +60,7 @@ def verdict(logical: PlanFaults, physical: ScheduleFault | None) -> Verdict:
 def invented_cost_s(
     problem: Problem, invented: tuple[Edge, ...], solve: Callable[[Problem], Optimum]
 ) -> float | None:
-    """What obeying these edges too adds to the optimum; unknown where they contradict the true ones."""
+    """Returns what obeying these edges adds to the optimum, or None if they contradict the true ones."""
     needs = dict(problem.needs)
     for before, step in invented:
         needs[step] = (*needs[step], before)
@@ -69,7 +69,7 @@ def invented_cost_s(
     best = solve(problem)
     if all(best.starts[before] + problem.durations[before] <= best.starts[step] for before, step in invented):
         return 0.0
-    hindered = solve(replace(problem, needs=needs, order=tuple(topological_order(needs))))
+    hindered = solve(replace(problem, needs=needs))
     return max(hindered.latency - best.latency, 0) / 1000
 
 

@@ -13,13 +13,23 @@ Plan = dict[str, tuple[str, ...]]
 
 @dataclass(frozen=True, slots=True)
 class PlanScore:
+    """How well a plan matches the true graph. Both are first stripped of edges that longer paths imply.
+
+    Attributes:
+        valid: The answer could be read, names only known steps, and has no cycle.
+        exact: The two graphs have the same edges.
+        ged: The number of edges that are missing or invented.
+        edge_f1: The F1 score of the edges, from 0 to 1.
+        concurrency_agreement: The share of pairs of steps on which both agree whether they may overlap.
+        reason: Why the answer is not valid.
+    """
+
     valid: bool
     exact: bool
     ged: int
     edge_f1: float
     concurrency_agreement: float
     reason: str | None = None
-    """Why the answer is not valid."""
 
 
 def plan_in_reply(workflow: Workflow, reply: str) -> Plan | Invalid:

@@ -18,6 +18,26 @@ SLACK_PERCENT = 10
 
 @dataclass(frozen=True, slots=True)
 class ScheduleScore:
+    """What a schedule does in the replay. The fields from `solved` to `proven` need an optimum.
+
+    Attributes:
+        valid: The answer could be read, and gives only known steps a delay of 0 or more.
+        feasible: It is valid, and overloads nothing.
+        contested: Starting every step at once would cause avoidable overload.
+        latency_s: When the last step ends.
+        cva: The load above the capacity, as a share of the capacity, times the seconds that it lasted.
+        avoidable_cva: The CVA, less what oversized steps cause even when they run alone.
+        cva_by_resource: Each resource's part of the CVA.
+        mru: The mean share of the capacity in use. None where no resource is limited.
+        strict_mru: The same, but 0 unless the schedule is feasible.
+        solved: It has no avoidable overload, and ends within 10% or 0.25 s of the optimum.
+        optimality_gap: How much later than the optimum it ends, as a share. None after avoidable overload.
+        optimal_latency_s: The latency of the best schedule found.
+        lower_bound_s: A latency that no schedule can beat.
+        proven: The best schedule found meets that bound.
+        reason: Why the answer is not valid.
+    """
+
     valid: bool
     feasible: bool
     contested: bool
@@ -26,16 +46,13 @@ class ScheduleScore:
     avoidable_cva: float
     cva_by_resource: dict[str, float]
     mru: float | None
-    """Unknown where no resource is constrained."""
     strict_mru: float | None
     solved: bool | None = None
-    """This and the next four are unknown where no optimum was sought."""
     optimality_gap: float | None = None
     optimal_latency_s: float | None = None
     lower_bound_s: float | None = None
     proven: bool | None = None
     reason: str | None = None
-    """Why the answer is not valid."""
 
 
 def delays_in_reply(workflow: Workflow, reply: str) -> Times | Invalid:

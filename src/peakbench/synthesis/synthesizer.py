@@ -36,6 +36,8 @@ _STEP_FIELDS = {"server", "tool", "purpose", "arguments", "intended_needs"}
 
 @dataclass(frozen=True)
 class SynthesisPlan:
+    """The options of one `synthesize` command."""
+
     specs: Mapping[str, ServerSpec]
     allowed: Collection[tuple[str, str]]
     """Each server and tool that may be called outside a sandbox although it is not marked read-only."""
@@ -76,7 +78,7 @@ async def _usable_tools(
     return safe
 
 
-class _Line(Versioned):
+class _JournalLine(Versioned):
     """A line of the journal: a model's reply, or the `fault` for which a reply was refused."""
 
     key: str
@@ -89,7 +91,7 @@ class _Line(Versioned):
 
 def read_journal(journal: Journal) -> dict[str, dict[str, Any]]:
     """Reads the journal's lines, by key."""
-    lines = (validate(_Line, line, str(journal.path)) for line in journal.read())
+    lines = (validate(_JournalLine, line, str(journal.path)) for line in journal.read())
     return {line.key: line.model_dump() for line in lines}
 
 

@@ -10,7 +10,7 @@ from pydantic import GetCoreSchemaHandler, GetJsonSchemaHandler
 from pydantic_core import core_schema
 
 from peakbench.core.errors import InputError, suggestion
-from peakbench.core.units import LARGEST_FIGURE, MEASURED_RESOURCES, USUAL_SLIPS, plain, rounded
+from peakbench.core.units import LARGEST_FIGURE, MEASURED_RESOURCES, COMMON_MISNOMERS, plain, rounded
 
 _NUMBER = r"(?:\d+(?:\.\d*)?|\.\d+)(?:e[+-]?\d+)?"
 _LIMIT = re.compile(
@@ -85,17 +85,17 @@ class Capacity:
         return cls(limits, windows)
 
     def over(self, base: "Capacity") -> Self:
-        """These limits, and those of `base` for the resources not named here."""
+        """Returns these limits, with those of `base` for the resources not named here."""
         rest = {name: limit for name, limit in base.limits.items() if name not in self.limits}
         windows = {name: window for name, window in base.windows_s.items() if name in rest}
         return type(self)({**self.limits, **rest}, {**self.windows_s, **windows})
 
     def check_resources(self, used: Collection[str]) -> None:
-        """Refuses a name that is neither measured nor in use: it would constrain nothing."""
+        """Raises InputError for a limit on a resource that is neither measured nor in `used`."""
         known = list(dict.fromkeys([*MEASURED_RESOURCES, *used]))
         for name in self.limits:
             if name not in known:
-                hint = suggestion(USUAL_SLIPS.get(name.lower(), name), known)
+                hint = suggestion(COMMON_MISNOMERS.get(name.lower(), name), known)
                 raise InputError(f"no step uses the resource {name!r}{hint}")
 
     def to_data(self) -> dict[str, float | str]:

@@ -77,17 +77,6 @@ class Check(Record):
     def _selectors(self) -> list[str]:
         return [name.removesuffix("_path") for name in _SELECTORS if getattr(self, name) not in (None, False)]
 
-    @model_validator(mode="before")
-    @classmethod
-    def _check_field_names(cls, data: Any) -> Any:
-        if not isinstance(data, dict):
-            return data
-        known = [field.alias or name for name, field in cls.__pydantic_fields__.items()]
-        for name in data:
-            if name not in known:
-                raise fault_at((str(name),), f"unknown field {name!r}{suggestion(str(name), known, 20)}")
-        return {name: value for name, value in data.items() if value is not None}
-
     @field_validator("file")
     @classmethod
     def _check_inside(cls, file: str) -> str:

@@ -28,7 +28,7 @@ def median_amounts(amounts: Sequence[Mapping[str, float]]) -> dict[str, float]:
 
 
 def resource_tags(sample: Sample, processes: int = 1) -> tuple[str, ...]:
-    """A call whose CPU and memory are unknown gets no tag: it is not known to be lightweight."""
+    """Tags a call by what it uses. One whose CPU or memory is unknown is never called lightweight."""
     total = {name: rate * max(sample.duration_s, 0.1) for name, rate in sample.demand.items()}
     earned = {
         "memory-heavy": sample.demand.get("memory_mb", 0) >= MEMORY_HEAVY_MB,

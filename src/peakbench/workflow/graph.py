@@ -11,7 +11,7 @@ Edge = tuple[str, str]
 
 
 def find_cycle(needs: Needs) -> list[str] | None:
-    """Steps that each need the next, ending with the first again."""
+    """Finds a cycle: steps that each need the next, ending with the first again."""
     try:
         TopologicalSorter(needs).prepare()
     except CycleError as error:
@@ -49,7 +49,7 @@ def ancestors(needs: Needs) -> dict[str, frozenset[str]]:
 
 
 class Precedence:
-    """What `ancestors` says, in a bit for each pair: its sets take gigabytes for a chain of 20,000 steps."""
+    """Says whether one step must precede another. It uses bits, since `ancestors` can take gigabytes."""
 
     def __init__(self, needs: Needs) -> None:
         self._place = {step: index for index, step in enumerate(sorted(needs))}

@@ -20,6 +20,8 @@ _TABLES = (".csv", ".json", ".jsonl", ".xlsx", ".db", ".sqlite")
 
 
 class Kind(NamedTuple):
+    """What one generator of files accepts."""
+
     endings: tuple[str, ...]
     """The file types that it can write. An empty ending stands for a folder."""
     usual_size: int
@@ -49,7 +51,7 @@ KINDS = {
 }
 
 
-class Span(NamedTuple):
+class ColumnRange(NamedTuple):
     """A column's range, in whole units of its last decimal or in days."""
 
     low: int
@@ -58,14 +60,14 @@ class Span(NamedTuple):
     """None for dates."""
 
 
-def span_of(column: str) -> Span | None:
+def span_of(column: str) -> ColumnRange | None:
     if found := re.fullmatch(r"(\d{4}-\d\d-\d\d)\s*\.\.\s*(\d{4}-\d\d-\d\d)", column):
         first, last = (date.fromisoformat(day).toordinal() for day in found.groups())
-        return Span(first, last, None)
+        return ColumnRange(first, last, None)
     if found := re.fullmatch(r"(-?\d{1,12}(?:\.\d{1,6})?)\s*\.\.\s*(-?\d{1,12}(?:\.\d{1,6})?)", column):
         decimals = max(len(end.partition(".")[2]) for end in found.groups())
         low, high = (int(Decimal(end).scaleb(decimals)) for end in found.groups())
-        return Span(low, high, decimals)
+        return ColumnRange(low, high, decimals)
     return None
 
 
@@ -99,6 +101,8 @@ _one_or_many = BeforeValidator(lambda value: [value] if isinstance(value, str) e
 
 
 class Recipe(Record):
+    """How one starting file is made."""
+
     text: str | None = None
     """The file's whole content; for a scan, the words on the page."""
     kind: str | None = Field(default=None, json_schema_extra={"enum": list(KINDS)})

@@ -6,9 +6,9 @@ from typing import Annotated, Any, Self
 from pydantic import AfterValidator, BeforeValidator, Field, JsonValue, field_validator, model_validator
 
 from peakbench.core.errors import InputError, suggestion
-from peakbench.core.limits import MOST_STEPS
+from peakbench.core.limits import MAX_STEPS
 from peakbench.core.record import Record, Stored, fault_at
-from peakbench.core.units import MEASURED_RESOURCES, USUAL_SLIPS, Figure, rounded
+from peakbench.core.units import MEASURED_RESOURCES, COMMON_MISNOMERS, Figure, rounded
 from peakbench.workflow.capacity import Capacity
 from peakbench.workflow.checks import Check
 from peakbench.workflow.graph import find_cycle
@@ -19,11 +19,11 @@ FORMAT = 1
 
 
 def _check_resource_names(amounts: dict[str, float]) -> dict[str, float]:
-    """Any name may be the user's own, but one this near to a measured name is a slip."""
+    """Refuses a name so near to a measured resource's that it must be a typo. Any other is allowed."""
     for name in amounts:
         if name not in MEASURED_RESOURCES:
             close = get_close_matches(name[:200].lower(), MEASURED_RESOURCES, n=1, cutoff=0.82)
-            if meant := USUAL_SLIPS.get(name.lower()) or next(iter(close), None):
+            if meant := COMMON_MISNOMERS.get(name.lower()) or next(iter(close), None):
                 raise fault_at((name,), f"unknown resource {name!r}; did you mean {meant!r}?")
     return amounts
 
@@ -40,6 +40,8 @@ Names = Annotated[
 
 
 class Server(Record):
+    """An MCP server that a workflow uses, and what it costs while idle."""
+
     description: str = ""
     resident: Amounts = {}
     """The cost of keeping the server ready."""
@@ -51,6 +53,8 @@ class Server(Record):
 
 
 class Step(Record):
+    """One tool call, with its prerequisites and its measured costs."""
+
     server: str | None = None
     tool: str | None = None
     purpose: str = ""
@@ -90,6 +94,8 @@ _Servers = Annotated[
 
 
 class Workflow(Stored):
+    """A task and the steps that complete it. Wrong fields raise pydantic's ValidationError, a ValueError."""
+
     id: str = Field(default="workflow", min_length=1)
     """Defaults to the file's name without its ending."""
     task: str = ""
@@ -109,6 +115,7 @@ class Workflow(Stored):
 
     @property
     def needs(self) -> dict[str, tuple[str, ...]]:
+        """Each step's direct prerequisites."""
         return {name: step.needs for name, step in self.steps.items()}
 
     @property
@@ -122,6 +129,7 @@ class Workflow(Stored):
         return list(dict.fromkeys(resource for name in self.steps for resource in self.load(name)))
 
     def server_of(self, step_id: str) -> Server:
+        """Returns a step's server, or an empty one if the workflow does not describe it."""
         return self.servers.get(self.steps[step_id].server or "", _NO_SERVER)
 
     def load(self, step_id: str) -> dict[str, float]:
@@ -139,8 +147,8 @@ class Workflow(Stored):
     def _check_size(cls, data: Any) -> Any:
         if not isinstance(data, dict):
             return data
-        if isinstance(steps := data.get("steps"), dict) and len(steps) > MOST_STEPS:
-            raise fault_at(("steps",), f"there are {len(steps):,}, and the limit is {MOST_STEPS:,}")
+        if isinstance(steps := data.get("steps"), dict) and len(steps) > MAX_STEPS:
+            raise fault_at(("steps",), f"there are {len(steps):,}, and the limit is {MAX_STEPS:,}")
         return {key: value for key, value in data.items() if key != "$schema"}  # For editors.
 
     @field_validator("quotas")

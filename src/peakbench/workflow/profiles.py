@@ -57,7 +57,7 @@ class InputProfile(Record):
 
 
 class ToolProfile(Record):
-    """`duration_s` to `peak_cpu` are medians over the cold samples of all inputs."""
+    """One tool's costs. `duration_s` to `peak_cpu` are medians over the cold samples of all inputs."""
 
     description: str = ""
     read_only: bool = False

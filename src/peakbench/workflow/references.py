@@ -10,7 +10,7 @@ from peakbench.core.errors import PeakBenchError, suggestion
 # Any other ${...}, as in a shell script or a JavaScript template, is the tool's own business.
 _REFERENCE = re.compile(r"\$\$\{|\$\{(workspace|steps\.[^{}]*)\}")
 # These are too near to a reference to be anything else, and would reach the tool as they stand.
-_SLIP = re.compile(r"\$\{\{? *steps?\.[^{}\s$]{1,200}\.(?:text|data)\b[^{}\s$]{0,200} *\}*", re.IGNORECASE)
+_MISTYPED_REFERENCE = re.compile(r"\$\{\{? *steps?\.[^{}\s$]{1,200}\.(?:text|data)\b[^{}\s$]{0,200} *\}*", re.IGNORECASE)
 _INDEX = re.compile(r"-?[0-9]{1,18}")
 _STEP = re.compile(r"steps\.(?P<step>.+?)\.(?:(?P<text>text)|data(?P<path>[.\[].+)?)")
 _FORMS = "write ${steps.ID.text} or ${steps.ID.data.KEY}"
@@ -44,8 +44,8 @@ def referenced_steps(arguments: Any) -> dict[str, str]:
         for match in _REFERENCE.finditer(text):
             if match[1] not in (None, "workspace"):
                 found.setdefault(_parse(match[1])["step"], match[0])
-        if slip := _SLIP.search(_REFERENCE.sub("\n", text)):
-            raise BadReference(f"{slip[0]}: {_FORMS}, or start with $${{ to pass it as it is")
+        if mistyped := _MISTYPED_REFERENCE.search(_REFERENCE.sub("\n", text)):
+            raise BadReference(f"{mistyped[0]}: {_FORMS}, or start with $${{ to pass it as it is")
     return found
 
 
@@ -58,14 +58,14 @@ def resolve(value: Any, workspace: str, results: Mapping[str, StepResult]) -> An
     if not isinstance(value, str):
         return value
 
-    def meaning(match: re.Match[str]) -> Any:
+    def value_of(match: re.Match[str]) -> Any:
         if match[1] is None:
             return "${"
         return workspace if match[1] == "workspace" else _look_up(match[1], results)
 
     if whole := _REFERENCE.fullmatch(value):
-        return meaning(whole)
-    return _REFERENCE.sub(lambda match: as_text(meaning(match)), value)
+        return value_of(whole)
+    return _REFERENCE.sub(lambda match: as_text(value_of(match)), value)
 
 
 def as_text(value: Any) -> str:

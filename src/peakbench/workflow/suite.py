@@ -26,7 +26,8 @@ Kind = TypeVar("Kind", bound=Workflow)
 
 
 class About(Versioned):
-    format: int = FORMAT
+    """The content of `suite.json`."""
+
     name: str = ""
     description: str = ""
     provenance: JsonValue = None
@@ -60,7 +61,14 @@ class Suite:
 
 
 def load_workflow(path: str | PathLike[str]) -> Workflow:
-    """Reads a JSON or YAML workflow. Raises InputError with the file, the place and the cause."""
+    """Reads one workflow.
+
+    Args:
+        path: A JSON or YAML file.
+
+    Raises:
+        InputError: The file is wrong. The message gives the line, the field and the cause.
+    """
     return load_as(Workflow, Path(path))
 
 
@@ -86,7 +94,14 @@ def claim_id(origins: dict[str, Path], workflow_id: str, file: Path) -> None:
 
 
 def load_suite(path: str | PathLike[str] | None = None) -> Suite:
-    """Reads a folder of workflows, or one workflow. With no path, the shipped suite."""
+    """Reads a suite.
+
+    Args:
+        path: A folder of workflows, or one workflow's file. By default, the shipped suite.
+
+    Raises:
+        InputError: A file is wrong, the folder holds no workflow, or two share an id.
+    """
     given = None if path is None else str(path)
     path = SHIPPED_SUITE if path is None else Path(path)
     if not path.is_dir():
@@ -101,13 +116,13 @@ def load_suite(path: str | PathLike[str] | None = None) -> Suite:
 
 
 def choose(workflows: Sequence[Kind], limit: int | None, sample: int | None, seed: int) -> list[Kind]:
-    """The first `limit` of a seeded sample, in their own order."""
+    """Returns the first `limit` workflows of a seeded sample, in their own order."""
     drawn = set(sorted((one.id for one in workflows), key=lambda name: fingerprint([seed, name]))[:sample])
     return [one for one in workflows if one.id in drawn][:limit]
 
 
 def path_named(name: str) -> Path:
-    """A path that exists, or else the file of the shipped workflow with that id."""
+    """Finds the path of this name, or else the file of the shipped workflow with this id."""
     for path in (Path(name), workflow_path(SHIPPED_SUITE, name)):
         if os.path.exists(path):  # noqa: PTH110 (Path.exists raises where a name is too long)
             return path
@@ -127,7 +142,7 @@ def _shipped(kind: type[Workflow], workflow_id: str) -> Workflow | None:
 
 
 def files_in(paths: Iterable[Path], noun: str) -> list[Path]:
-    """Each path is a file, or a folder of them."""
+    """Lists the files named, and the workflow files in the folders named."""
     files = []
     for path in paths:
         if not (found := workflow_files(path) if path.is_dir() else [path]):
@@ -137,7 +152,7 @@ def files_in(paths: Iterable[Path], noun: str) -> list[Path]:
 
 
 def workflow_files(folder: Path) -> list[Path]:
-    """Leaves out hidden files, such as those that editors and macOS add."""
+    """Lists a folder's workflow files, without the hidden ones that editors and macOS add."""
     return sorted(
         file
         for file in folder.iterdir()
@@ -161,7 +176,7 @@ def save_workflows(workflows: Iterable[Workflow], folder: Path, about: About | N
 
 
 def export_suite(suite: Suite, folder: Path) -> None:
-    """Refuses to overwrite a workflow that differs, or to mix the suite with another."""
+    """Writes a suite to a folder. Refuses to overwrite a workflow that differs, or to mix two suites."""
     if folder.exists() and not folder.is_dir():
         raise InputError(f"{folder}: this is a file, and a suite needs a folder")
     exported = {workflow_path(folder, workflow.id): workflow for workflow in suite.workflows}

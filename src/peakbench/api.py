@@ -12,7 +12,6 @@ from peakbench.evaluation.runner import Runner
 from peakbench.evaluation.settings import choose_settings
 from peakbench.models.spec import ModelSpec
 from peakbench.report.summary import Summary
-from peakbench.scheduling.policies import OPTIMAL, policy_named
 from peakbench.scoring.machines import Case, given_case
 from peakbench.scoring.planning import PlanScore, plan_in_reply, read_plan, score_planning
 from peakbench.scoring.scheduling import ScheduleScore, delays_in_reply, read_delays, score_scheduling

@@ -16,7 +16,7 @@ from peakbench.evaluation.optima import Optima
 from peakbench.evaluation.prompt_set import Prompt, PromptSet
 from peakbench.evaluation.settings import Setting
 from peakbench.scoring.planning import read_plan, score_planning
-from peakbench.scoring.replies import CUT_OFF, Invalid
+from peakbench.scoring.replies import Invalid
 from peakbench.scoring.scheduling import read_delays, score_scheduling
 from peakbench.workflow.capacity import Capacity
 from peakbench.workflow.suite import load_suite

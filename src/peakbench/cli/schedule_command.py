@@ -22,7 +22,7 @@ def command(
 ) -> None:
     """Schedule one workflow by a policy, and draw its timeline."""
     from peakbench.evaluation.optima import Optima
-    from peakbench.scheduling.policies import OPTIMAL, policy_named
+    from peakbench.scheduling.policies import OPTIMAL
     from peakbench.scoring.scheduling import replay_answer, score_scheduling
 
     options.collect_garbage_rarely()

@@ -12,14 +12,13 @@ from peakbench.evaluation.prompt_set import Prompt, PromptSet
 from peakbench.evaluation.prompts import Messages
 from peakbench.evaluation.rows import PlanRow, ScheduleRow
 from peakbench.evaluation.settings import POLICY
-from peakbench.evaluation.store import Reply, RunStore
-from peakbench.scheduling.policies import OPTIMAL, policy_named
+from peakbench.evaluation.store import RunStore
 from peakbench.scheduling.problem import Times
 from peakbench.scoring.attribution import ScheduleFault, invented_cost_s, plan_faults, schedule_fault
 from peakbench.scoring.machines import Case
-from peakbench.scoring.planning import Plan, plan_in_reply, read_plan, score_planning
-from peakbench.scoring.replies import CUT_OFF, Invalid
-from peakbench.scoring.scheduling import ScheduleScore, delays_in_reply, read_delays, score_scheduling
+from peakbench.scoring.planning import read_plan, score_planning
+from peakbench.scoring.replies import Invalid
+from peakbench.scoring.scheduling import ScheduleScore, read_delays, score_scheduling
 
 AnyRow = PlanRow | ScheduleRow
 UNANSWERED = object()

@@ -3,7 +3,7 @@
 from collections import Counter
 
 from peakbench.execution.job import ExecutionJob
-from peakbench.scheduling.ledger import Ledger, Load
+from peakbench.scheduling.ledger import Load
 from peakbench.scheduling.policies import list_rule
 from peakbench.workflow.graph import dependents
 

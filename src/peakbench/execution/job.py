@@ -4,14 +4,14 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from itertools import combinations
 
-from peakbench.core.errors import InputError, PeakBenchError
+from peakbench.core.errors import InputError
 from peakbench.scheduling.policies import policy_named
 from peakbench.scheduling.problem import Times
 from peakbench.scoring.machines import Case
 from peakbench.system.server_spec import ServerSpec
+from peakbench.workflow.calls import check_calls
 from peakbench.workflow.graph import ancestors
 from peakbench.workflow.model import Workflow
-from peakbench.workflow.calls import check_calls
 
 
 @dataclass(frozen=True)

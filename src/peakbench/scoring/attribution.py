@@ -11,7 +11,7 @@ from peakbench.scoring.overloads import Overload
 from peakbench.scoring.planning import Plan
 from peakbench.scoring.replies import Invalid
 from peakbench.scoring.scheduling import ScheduleScore, replay_answer
-from peakbench.workflow.graph import Edge, Needs, Precedence, find_cycle, reduced_edges, topological_order
+from peakbench.workflow.graph import Edge, Needs, Precedence, find_cycle, reduced_edges
 
 Verdict = Literal["ok", "logical", "physical", "both"]
 

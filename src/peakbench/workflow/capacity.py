@@ -10,7 +10,7 @@ from pydantic import GetCoreSchemaHandler, GetJsonSchemaHandler
 from pydantic_core import core_schema
 
 from peakbench.core.errors import InputError, suggestion
-from peakbench.core.units import LARGEST_FIGURE, MEASURED_RESOURCES, COMMON_MISNOMERS, plain, rounded
+from peakbench.core.units import COMMON_MISNOMERS, LARGEST_FIGURE, MEASURED_RESOURCES, plain, rounded
 
 _NUMBER = r"(?:\d+(?:\.\d*)?|\.\d+)(?:e[+-]?\d+)?"
 _LIMIT = re.compile(

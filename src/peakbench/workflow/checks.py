@@ -3,11 +3,10 @@
 import json
 import re
 from pathlib import PurePosixPath
-from typing import Annotated, Any, Self
+from typing import Annotated, Self
 
 from pydantic import BeforeValidator, Field, FiniteFloat, JsonValue, field_validator, model_validator
 
-from peakbench.core.errors import suggestion
 from peakbench.core.record import Record, fault_at
 
 GIT_FACTS = ("log", "branch", "branches", "tags", "status", "files")

@@ -8,7 +8,7 @@ from pydantic import AfterValidator, BeforeValidator, Field, JsonValue, field_va
 from peakbench.core.errors import InputError, suggestion
 from peakbench.core.limits import MAX_STEPS
 from peakbench.core.record import Record, Stored, fault_at
-from peakbench.core.units import MEASURED_RESOURCES, COMMON_MISNOMERS, Figure, rounded
+from peakbench.core.units import COMMON_MISNOMERS, MEASURED_RESOURCES, Figure, rounded
 from peakbench.workflow.capacity import Capacity
 from peakbench.workflow.checks import Check
 from peakbench.workflow.graph import find_cycle

@@ -10,7 +10,9 @@ from peakbench.core.errors import PeakBenchError, suggestion
 # Any other ${...}, as in a shell script or a JavaScript template, is the tool's own business.
 _REFERENCE = re.compile(r"\$\$\{|\$\{(workspace|steps\.[^{}]*)\}")
 # These are too near to a reference to be anything else, and would reach the tool as they stand.
-_MISTYPED_REFERENCE = re.compile(r"\$\{\{? *steps?\.[^{}\s$]{1,200}\.(?:text|data)\b[^{}\s$]{0,200} *\}*", re.IGNORECASE)
+_MISTYPED_REFERENCE = re.compile(
+    r"\$\{\{? *steps?\.[^{}\s$]{1,200}\.(?:text|data)\b[^{}\s$]{0,200} *\}*", re.IGNORECASE
+)
 _INDEX = re.compile(r"-?[0-9]{1,18}")
 _STEP = re.compile(r"steps\.(?P<step>.+?)\.(?:(?P<text>text)|data(?P<path>[.\[].+)?)")
 _FORMS = "write ${steps.ID.text} or ${steps.ID.data.KEY}"

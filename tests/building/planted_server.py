@@ -110,6 +110,8 @@ def answer(request):
         }
         for tool in result["tools"]:
             tool["annotations"] = {"readOnlyHint": tool["name"] in ("read", "echo")}
+    elif request["method"] != "tools/call":
+        result = {}
     else:
         if log := os.environ.get("CALL_LOG"):
             with Path(log).open("a") as file:

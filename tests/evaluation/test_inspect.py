@@ -5,6 +5,7 @@ import os
 import subprocess
 import sys
 import zlib
+from importlib.util import find_spec
 
 import pytest
 
@@ -20,37 +21,50 @@ def respond(body):
     return [Reply(text, finish_reason="length"), "No idea.", text, text, text, text, text][draw % 7]
 
 
-@pytest.mark.parametrize(
-    ("task", "setting", "capacity"),
-    [
-        ("planning", "plan", None),
-        ("scheduling", "blind", None),
-        ("scheduling", "rasc", "cpu=3,memory_mb=1500"),
-    ],
-)
-def test_inspect_gives_the_same_scores(tmp_path, task, setting, capacity):
-    logs = pytest.importorskip("inspect_ai.log", reason="needs the inspect extra")
-    suite = write_suite(tmp_path / "suite", 12)
+TASKS = [
+    ("planning", "plan", None),
+    ("scheduling", "blind", None),
+    ("scheduling", "rasc", "cpu=3,memory_mb=1500"),
+]
+# Inspect's own command, for every task in one process, since importing it is most of the time.
+EVALUATE_EACH = """
+import json, sys
+from inspect_ai._cli.eval import eval_command
+for words in json.loads(sys.argv[1]):
+    eval_command.main(words, standalone_mode=False)
+"""
+
+
+def eval_words(suite, task, setting, capacity):
     arguments = {"suite": suite, "setting": task == "scheduling" and setting, "capacity": capacity}
+    words = [f"peakbench/{task}", "--model", "openai-api/local/tiny", "--display", "none"]
+    words += ["--log-dir", f"logs/{setting}", "--log-format", "json", "--no-log-realtime"]
+    return words + [f"-T{name}={value}" for name, value in arguments.items() if value]
+
+
+@pytest.mark.slow
+@pytest.mark.skipif(not find_spec("inspect_ai"), reason="needs the inspect extra")
+def test_inspect_gives_the_same_scores(tmp_path):
+    suite = write_suite(tmp_path / "suite", 12)
     with ModelServer(respond) as server:
-        model = peakbench.ModelSpec("tiny", server.url)
-        report = peakbench.run(
-            suite, models=[model], settings=[setting], capacity=capacity, out=tmp_path / "run"
-        )
-        command = [sys.executable, "-m", "inspect_ai._cli.main", "eval", f"peakbench/{task}"]
-        command += ["--model", "openai-api/local/tiny", "--display", "none", "--log-dir", tmp_path / "logs"]
-        command += [f"-T{name}={value}" for name, value in arguments.items() if value]
+        commands = json.dumps([eval_words(suite, *task) for task in TASKS])
         local = {"LOCAL_BASE_URL": server.url, "LOCAL_API_KEY": "none", "XDG_DATA_HOME": str(tmp_path)}
+        command = [sys.executable, "-c", EVALUATE_EACH, commands]
         subprocess.run(command, env=os.environ | local, cwd=tmp_path, check=True)
-    log = logs.read_eval_log(next((tmp_path / "logs").glob("*.eval")), header_only=True)
-    assert log.status == "success", log.error
+        for task, setting, capacity in TASKS:
+            model, out = peakbench.ModelSpec("tiny", server.url), tmp_path / setting
+            report = peakbench.run(suite, models=[model], settings=[setting], capacity=capacity, out=out)
+            ours = next(one for one in report.summary()[task] if one["agent"] == "tiny")["metrics"]
+            theirs = scores_in(tmp_path / "logs" / setting, task)
+            assert theirs == pytest.approx({name: ours[name]["mean"] for name in theirs})
+            assert len(theirs) >= 5
+            assert 0 < theirs["valid"] < 1
+
+
+def scores_in(folder, task):
+    log = json.loads(next(folder.glob("*.json")).read_text())
+    assert log["status"] == "success", log.get("error")
+    scores = log["results"]["scores"]
     if task == "planning":
-        theirs = {score.name: score.metrics["mean"].value for score in log.results.scores}
-    else:
-        theirs = {
-            name: one.value for name, one in log.results.scores[0].metrics.items() if name != "contested"
-        }
-    ours = next(one for one in report.summary()[task] if one["agent"] == "tiny")["metrics"]
-    assert theirs == pytest.approx({name: ours[name]["mean"] for name in theirs})
-    assert len(theirs) >= 5
-    assert 0 < theirs["valid"] < 1
+        return {score["name"]: score["metrics"]["mean"]["value"] for score in scores}
+    return {name: one["value"] for name, one in scores[0]["metrics"].items() if name != "contested"}

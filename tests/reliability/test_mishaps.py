@@ -99,6 +99,7 @@ def verdicts(request, tmp_path_factory):
     pool.shutdown(cancel_futures=True)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", SEEDS)
 @pytest.mark.parametrize("kind", COMMANDS)
 def test_nothing_finished_is_lost_no_file_is_half_written_and_no_process_is_left(

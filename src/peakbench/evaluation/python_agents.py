@@ -137,13 +137,13 @@ def _import(path: str) -> tuple[Any, dict[str, Path]]:
 
 
 def _prepare_import(module: str) -> dict[str, Path]:
-    """Sees to it that an import runs the files as they now are, and returns the user's among them."""
+    """Ensures that an import runs the files as they now are, and returns the user's among them."""
     if any(_file_fingerprint(file) != content for file, content in _imported_files.values()):
-        while _imported_files:  # In a notebook, the modules of an earlier run are still loaded.
-            name, _ = _imported_files.popitem()
-            sys.modules.pop(name, None)
-            package, _, member = name.rpartition(".")
-            getattr(sys.modules.get(package), "__dict__", {}).pop(member, None)
+        # In a notebook, the modules of an earlier run are still loaded. Their packages hold them too.
+        packages = {name.partition(".")[0] for name in _imported_files}
+        for name in [name for name in sys.modules if name.partition(".")[0] in packages]:
+            del sys.modules[name]
+        _imported_files.clear()
     importlib.invalidate_caches()
     modules, _ = follow_imports({} if module == "__main__" else dict(module_files(module)))
     for name in modules.keys() - sys.modules.keys():

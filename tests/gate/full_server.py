@@ -2,7 +2,8 @@
 
     full_server.py NAME [FILE]      FILE holds further tools to list, as JSON.
 
-Each request has a thread. `work` appends its start and its end to the file named by JOURNAL.
+Each request has a thread. `work` appends its start and its end to the file named by JOURNAL. The method in
+NEVER_ANSWER gets no answer, and with KEEP_ROOTS it asks for the roots once, as it starts.
 """
 
 import itertools
@@ -16,7 +17,7 @@ import time
 
 NAME = sys.argv[1]
 WRITING = threading.Lock()
-ANSWERS, CANCELLED, HEARD, KEPT, HELLO = {}, {}, [], [], {}
+ANSWERS, CANCELLED, HEARD, KEPT, HELLO, ROOTS = {}, {}, [], [], {}, {}
 IDS = itertools.count(500)
 
 
@@ -50,7 +51,7 @@ def work(request, label="", mb=0, seconds=0, until=None, keep=False, obey=True):
 def ask(request, method, params=None):
     answers = ANSWERS[identifier := next(IDS)] = queue.Queue()
     send(id=identifier, method=method, params=params or {})
-    return {key: value for key, value in answers.get().items() if key != "id"}
+    return {key: value for key, value in answers.get().items() if key not in ("id", "line")}
 
 
 def steps(request):
@@ -74,6 +75,8 @@ TOOLS = {
     **dict.fromkeys(["work", "heavy", "light", "edit"], work),
     **{tool.__name__: tool for tool in (ask, steps, tell, grow)},
     "heard": lambda request: {"heard": HEARD, "hello": HELLO},
+    "line": lambda request, **_: {"line": request["line"]},
+    "roots": lambda request: ROOTS,
     "mirror": lambda request, **_: {"params": request["params"]},
 }
 LISTED = [
@@ -90,6 +93,8 @@ LISTED = [
 
 
 def call(request, name, arguments=None, **_):
+    if name.startswith("wait_"):
+        name = "work"
     if name not in TOOLS and name not in [tool["name"] for tool in LISTED]:
         raise LookupError(name)
     if (data := TOOLS.get(name, TOOLS["mirror"])(request, **arguments or {})) is None:
@@ -143,6 +148,8 @@ METHODS = {
 
 
 def serve(request):
+    if request["method"] == os.environ.get("NEVER_ANSWER"):
+        return None
     if request["method"] not in METHODS:
         return send(id=request["id"], error={"code": -32601, "message": "Method not found"})
     try:
@@ -155,7 +162,8 @@ def serve(request):
 if len(sys.argv) > 2:
     with open(sys.argv[2], encoding="utf-8") as file:  # noqa: PTH123
         LISTED = json.load(file)
-for message in map(json.loads, sys.stdin):
+for line in sys.stdin:
+    message = json.loads(line) | {"line": line}
     if "method" not in message:
         ANSWERS[message["id"]].put(message)
     elif "id" in message:
@@ -165,3 +173,5 @@ for message in map(json.loads, sys.stdin):
         CANCELLED[message["params"]["requestId"]].set()
     else:
         hear(message)
+        if message["method"] == "notifications/initialized" and "KEEP_ROOTS" in os.environ:
+            threading.Thread(target=lambda: ROOTS.update(ask(None, "roots/list")["result"])).start()

@@ -1,13 +1,14 @@
 """Servers that misbehave, a gate that is killed, and input that is wrong."""
 
 import json
+import os
 import signal
 import uuid
 
 import psutil
 import pytest
 
-from tests.gate.support import error_text, eventually, full, tiny
+from tests.gate.support import data, error_text, eventually, full, tiny
 from tests.support import peakbench
 
 
@@ -40,6 +41,28 @@ def test_a_crash_fails_only_the_call_that_was_running(bench):
     crash, waiting = gate.begin_call("die"), gate.begin_call("echo", a=1)
     assert "exited with status 7" in error_text(gate.answer(crash))
     assert text(gate.answer(waiting)) == {"a": 1}
+
+
+@pytest.mark.slow
+def test_a_server_that_freezes_is_reported_and_restarted_when_its_call_is_cancelled(bench):
+    gate = bench.gate({"a": full()})
+    frozen = data(gate.call("light"))["pid"]
+    call = gate.begin_call("work", seconds=600)
+    eventually(lambda: len(bench.labels()) == 2)
+    os.kill(frozen, signal.SIGSTOP)
+    gate.cancel(call)
+    retried = gate.call("work")
+    assert data(retried)["pid"] != frozen and not psutil.pid_exists(frozen)
+    for told in (retried["result"]["content"][-1]["text"], gate.errors.read_text()):
+        assert "'a' answered nothing" in told and "restarted" in told
+
+
+@pytest.mark.parametrize("method", ["prompts/list", "resources/templates/list"])
+def test_a_server_that_never_answers_an_optional_list_keeps_its_tools(bench, method):
+    gate = bench.gate({"a": full("a") | {"env": {"NEVER_ANSWER": method}}, "b": full("b")})
+    assert "a__light" in gate.tools()
+    assert data(gate.call("a__light"))["server"] == "a"
+    assert f"has not answered {method}" in gate.errors.read_text()
 
 
 def test_a_broken_server_is_not_shown_as_empty(bench):

@@ -9,7 +9,7 @@ from urllib.parse import urlsplit
 import httpx2
 import pytest
 
-from tests.gate.support import data, error_text, eventually, full, hello
+from tests.gate.support import PATIENCE_S, data, error_text, eventually, full, hello
 
 ROOM_FOR_ONE = ("--capacity", "memory_mb=200")
 HEAVY = {"heavy": {"memory_mb": 120}}
@@ -97,7 +97,7 @@ def test_each_client_hears_only_its_own_and_an_abandoned_call_never_starts(bench
         stream, connection = await two.open(**two.call_of("heavy", label="abandoned"))
         assert (await next_event(stream))["params"]["message"] == "Waiting for memory_mb"
         connection.close()
-        unclear = await two.post(**two.call_of("ask", method="roots/list"))
+        unclear = await two.post(**two.call_of("ask", method="sampling/createMessage"))
         assert "Several clients" in data(unclear)["error"]["message"]
         go.touch()
         await holder
@@ -110,6 +110,43 @@ def test_each_client_hears_only_its_own_and_an_abandoned_call_never_starts(bench
 
     asyncio.run(talk())
     assert bench.labels() == ["holder", "next"]
+
+
+def test_the_shares_of_clients_that_vanish_during_hanging_calls_come_back(bench):
+    gate = bench.http_gate({"a": full()}, "--capacity", "cpu=2", demands={"work": {"cpu": 1}})
+
+    async def talk():
+        *leaving, staying = [await WebClient(gate.url).greet() for _ in range(3)]
+        opened = [await one.open(**one.call_of("work", seconds=600)) for one in leaving]
+        await asyncio.to_thread(eventually, lambda: len(bench.labels()) == 2)
+        for _, connection in opened:
+            connection.transport.abort()
+        return await asyncio.wait_for(staying.post(**staying.call_of("work")), PATIENCE_S)
+
+    assert data(asyncio.run(talk()))["server"] == "a"
+
+
+def test_clients_with_different_roots_each_see_their_own(bench):
+    gate = bench.http_gate({"a": full() | {"env": {"KEEP_ROOTS": "1"}}})
+
+    async def roots_seen_by(client, own):
+        stream, connection = await client.open(**client.call_of("roots"))
+        head = await stream.readuntil(b"\r\n\r\n")
+        message = await next_event(stream) if b"event-stream" in head else json.loads(await stream.read())
+        while "method" in message:
+            if message["method"] == "roots/list":
+                await client.post(id=message["id"], result={"roots": [{"uri": own}]})
+            message = await next_event(stream)
+        connection.close()
+        return [root["uri"] for root in data(message)["roots"]]
+
+    async def talk():
+        clients = {f"file:///{name}": await WebClient(gate.url).greet() for name in ("one", "two")}
+        for _ in range(2):
+            for own, client in clients.items():
+                assert await roots_seen_by(client, own) == [own]
+
+    asyncio.run(talk())
 
 
 @pytest.mark.parametrize("token", ["", "s3cret"])

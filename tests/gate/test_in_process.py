@@ -71,6 +71,21 @@ def test_a_wrong_demand_is_refused(demand):
         most_at_once(Gate("browsers=2"), [{"demand": demand}])
 
 
+def test_closing_refuses_the_calls_that_wait_and_lets_a_running_one_finish():
+    async def call(gate):
+        async with gate.admit("tool", {"cpu": 1}):
+            await asyncio.sleep(0.01)
+        return "done"
+
+    async def scenario():
+        async with Gate("cpu=1") as gate:
+            tasks = [asyncio.create_task(call(gate)) for _ in range(2)]
+            await asyncio.sleep(0)
+        return await asyncio.gather(*tasks, call(gate), return_exceptions=True)
+
+    assert list(map(str, asyncio.run(scenario()))) == ["done", *["Not started: the gate is closed."] * 2]
+
+
 def test_the_example_keeps_its_budget(capsys):
     runpy.run_path(str(ROOT / "examples/own_tools.py"), run_name="__main__")
     assert "6 reports, at most 2 at once" in capsys.readouterr().out

@@ -120,3 +120,28 @@ def test_bad_messages_get_errors_and_end_nothing(bench):
     assert codes == [-32700, -32700, -32600, -32600, -32600]
     gate.write(b'[{"id": "x", "method": "ping"}, {"id": "y", "method": "ping"}]')
     assert [answer["id"] for answer in gate.wait_for(lambda message: isinstance(message, list))] == ["x", "y"]
+
+
+def test_numbers_reach_the_server_as_they_were_written(bench):
+    gate = bench.gate({"a": full()})
+    numbers = '{"sum":1234567890.123456789012,"far":1e400}'
+    params = f'{{"name":"line","arguments":{numbers}}}'
+    gate.write(f'{{"jsonrpc":"2.0","id":"n","method":"tools/call","params":{params}}}'.encode())
+    assert numbers in data(gate.answer("n"))["line"]
+
+
+def test_a_server_that_starts_on_demand_has_its_roots_before_its_first_call(bench):
+    for _ in range(2):
+        gate = bench.gate({"a": full() | {"env": {"KEEP_ROOTS": "1"}}})
+        call = gate.begin_call("roots")
+        gate.send(id=gate.told("roots/list")["id"], result={"roots": [{"uri": "file:///project"}]})
+        assert data(gate.answer(call))["roots"] == [{"uri": "file:///project"}]
+        gate.close()
+
+
+def test_a_resource_that_two_servers_have_is_read_from_the_one_that_was_listed(bench):
+    gate = bench.gate({"staging": full("same"), "production": full("same")})
+    uris = [resource["uri"] for resource in gate.ask("resources/list")["result"]["resources"]]
+    assert uris == ["peakbench:staging/same://one", "peakbench:production/same://one"]
+    assert gate.ask("resources/read", uri=uris[1])["result"]["contents"][0]["uri"] == uris[1]
+    assert " or ".join(uris) in gate.ask("resources/read", uri="same://one")["error"]["message"]

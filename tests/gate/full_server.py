@@ -39,7 +39,7 @@ def work(request, label="", mb=0, seconds=0, until=None, keep=False, obey=True):
         block[offset] = 1
     time.sleep(seconds)
     while until and not os.path.exists(until):  # noqa: PTH110
-        if obey and CANCELLED[request["id"]].wait(0.005):
+        if obey and CANCELLED[request["id"]].wait(0.02):
             note("cancelled", label)
             return None
         sum(range(20000 * (not obey)))

@@ -1,7 +1,9 @@
 """A server written with the official SDK."""
 
+from typing import Annotated
+
 from mcp.server import MCPServer
-from mcp.server.mcpserver import Context
+from mcp.server.mcpserver import Context, Elicit, Resolve
 from pydantic import BaseModel
 
 server = MCPServer("official", instructions="Count things.")
@@ -18,9 +20,13 @@ async def count(to: int, context: Context) -> list[int]:
     return list(range(to))
 
 
+def ask_name() -> Elicit[Name]:
+    return Elicit("Who is there?", Name)
+
+
 @server.tool()
-async def greet(context: Context) -> str:
-    return f"Hello, {(await context.elicit('Who is there?', Name)).data.name}"
+async def greet(who: Annotated[Name, Resolve(ask_name)]) -> str:
+    return f"Hello, {who.name}"
 
 
 @server.resource("notes://{topic}")

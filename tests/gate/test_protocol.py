@@ -100,8 +100,8 @@ def test_all_527_real_schemas_pass_through(bench):
 def test_bad_messages_get_errors_and_end_nothing(bench):
     gate = bench.run(bench.command({"a": full("a"), "b": full("b")}))
     assert gate.ask("server/discover")["error"]["code"] == -32601
-    stateless = gate.ask("tools/list", _meta={"io.modelcontextprotocol/protocolVersion": "2026-07-28"})
-    assert "2025-11-25" in stateless["error"]["data"]["supported"]
+    stateless = gate.ask("tools/list", _meta={"io.modelcontextprotocol/protocolVersion": "2099-01-01"})
+    assert {"2025-11-25", "2026-07-28"} < set(stateless["error"]["data"]["supported"])
     assert gate.greet(version="2099-01-01").greeting["result"]["protocolVersion"] == "2025-11-25"
     gate.heard.clear()
     for line in (

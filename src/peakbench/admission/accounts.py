@@ -102,7 +102,8 @@ class ProcessAccount:
 
     def measure(self, reading: Reading, now_s: float, elapsed_s: float) -> None:
         size: dict[str, float] = {name: reading[name] for name in SIZES if name in reading}  # type: ignore[literal-required]
-        is_quiet = reading.get("cpu", 1) < QUIET_CORES and size.get(MEMORY, 0) < self.size.get(MEMORY, 0) + 2
+        quiet_cores = QUIET_CORES * min(len(self.calls), 4)  # Calls that wait still poll a little.
+        is_quiet = reading.get("cpu", 1) < quiet_cores and size.get(MEMORY, 0) < self.size.get(MEMORY, 0) + 2
         for call in self.calls:
             call.quiet_s = call.quiet_s + min(elapsed_s, now_s - call.started_s) if is_quiet else 0
         kept = {name: min(self.kept.get(name, self.fresh(name)), amount) for name, amount in size.items()}

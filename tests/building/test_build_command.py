@@ -10,6 +10,7 @@ from peakbench.workflow.suite import load_suite
 from tests.building.planting import KEY, step, write_config
 from tests.support import ROOT, peakbench
 
+pytestmark = pytest.mark.slow
 DRAFT = {
     "task": "Get a permit and use it.",
     "servers": ["files"],  # The list that `live` takes.

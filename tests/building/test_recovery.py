@@ -5,6 +5,8 @@ import pytest
 from peakbench.building.drafts import DraftFailed
 from tests.building.planting import edges, findings, step
 
+pytestmark = pytest.mark.slow
+
 
 def test_arguments_and_files():
     found = findings(

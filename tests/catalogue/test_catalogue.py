@@ -65,12 +65,20 @@ def test_a_server_that_is_not_ready_is_refused_with_the_remedy(bare):
     assert "peakbench servers install git" in said
 
 
-@pytest.mark.parametrize("name", [entry.name for entry in ENTRIES if entry.third_party])
+@pytest.mark.parametrize(
+    "name",
+    [
+        pytest.param(entry.name, marks=() if entry.name in ("files", "memory", "time") else pytest.mark.full)
+        for entry in ENTRIES
+        if entry.third_party
+    ],
+)
 def test_each_third_party_server_starts_and_lists_tools(name, tmp_path):
     tools, _ = converse(installed_server(name), tmp_path)
     assert tools
 
 
+@pytest.mark.full
 def test_duckdb_keeps_only_the_files_it_writes(tmp_path):
     queries = ("CREATE TEMP TABLE t AS SELECT 7 AS n; COPY t TO 'n.csv'", "FROM t")
     calls = [("execute_query", {"sql": sql}) for sql in queries]

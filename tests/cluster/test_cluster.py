@@ -73,6 +73,7 @@ def test_a_wrong_address_is_refused_at_once():
                 pass
 
 
+@pytest.mark.full
 def test_a_build_finds_the_graph_names_its_node_and_resumes_with_no_call(cluster, tmp_path):
     steps = {
         "permit": planting.step("write", path="${workspace}/permit.txt", text="on a node"),
@@ -103,6 +104,7 @@ def test_a_build_finds_the_graph_names_its_node_and_resumes_with_no_call(cluster
     assert (tmp_path / "calls.log").read_text() == calls
 
 
+@pytest.mark.full
 def test_profiles_from_nodes_join_those_in_the_file_and_name_their_node(cluster, tmp_path):
     (tmp_path / "notes.txt").write_text("found")
     calls = [
@@ -119,6 +121,7 @@ def test_profiles_from_nodes_join_those_in_the_file_and_name_their_node(cluster,
     assert named(there.node) in NODES and len(there.cold) == 3
 
 
+@pytest.mark.full
 def test_an_error_names_its_node_and_a_job_that_keeps_dying_is_given_up(cluster, tmp_path):
     shown, _ = finish(cluster.popen(sys.executable, "-m", "tests.cluster.unlucky", ADDRESS, tmp_path / "log"))
     refusal, loss = shown.splitlines()
@@ -152,6 +155,7 @@ class Barriers:
         self.held = {}
 
 
+@pytest.mark.full
 def test_live_trials_get_their_local_verdicts_and_outlive_a_node(cluster, tmp_path):
     (tmp_path / "tasks").mkdir()
     written = {"a": "right", "b": "wrong", "c": "right", "d": "wrong"}

@@ -90,7 +90,9 @@ def test_twenty_different_waiting_tools_run_together_before_and_after_a_restart(
         assert all(data(gate.answer(call)) for call in calls)
         gate.close()
     starts = [at for event, _, at, _ in bench.events() if event == "start"]
-    assert starts[39] - starts[20] < starts[19] - starts[0], "what it learned spares it the first run's caution"
+    assert starts[39] - starts[20] < starts[19] - starts[0], (
+        "what it learned spares it the first run's caution"
+    )
 
 
 def test_what_the_first_release_learned_is_still_used(bench):

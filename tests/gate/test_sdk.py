@@ -41,7 +41,10 @@ async def converse(target, **options):
 def test_the_sdk_gets_the_same_answers_directly_and_on_both_transports(bench, mode, revision):
     url = bench.http_gate({"official": SERVER}).url
     command, *args = bench.command({"official": SERVER})
-    targets = StdioServerParameters(**SERVER), StdioServerParameters(command=command, args=args, env=bench.env)
+    targets = (
+        StdioServerParameters(**SERVER),
+        StdioServerParameters(command=command, args=args, env=bench.env),
+    )
 
     async def all_three():
         return await asyncio.gather(*(converse(target, mode=mode) for target in (*targets, url)))

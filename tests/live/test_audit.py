@@ -45,6 +45,7 @@ def test_a_planted_fault_raises_its_finding_alone(fault, kind, detail, passed):
     assert (finding.kind, trial.passed) == (kind, passed) and detail in finding.detail
 
 
+@pytest.mark.slow
 def test_memory_overflows_when_watched_and_not_when_admitted():
     hogs = {name: step("spike", {"mb": 60, "seconds": 1}, server=name, memory_mb=62) for name in ("a", "b")}
     task = REPORT | {"steps": hogs, "checks": [{"file": "private/key.txt"}]}
@@ -57,6 +58,7 @@ def test_memory_overflows_when_watched_and_not_when_admitted():
     assert watched.passed and admitted.passed and admitted.slowdown >= 10  # A step is said to take 0.1 s.
 
 
+@pytest.mark.slow
 def test_a_quota_overflows_by_the_profiles_when_watched_and_not_when_admitted():
     asks = {name: step("echo", {"name": name}, api=1) for name in ("a", "b")}
     task = REPORT | {"steps": asks, "quotas": "api=1/60s"}
@@ -66,6 +68,7 @@ def test_a_quota_overflows_by_the_profiles_when_watched_and_not_when_admitted():
     assert trial_of(task | {"quotas": "api=1/0.5s"}, admission=True).overloaded is False
 
 
+@pytest.mark.slow
 def test_a_services_own_refusals_are_an_overload():
     spec = installed_server("literature")
     task = next(
@@ -91,6 +94,7 @@ def test_the_memory_of_a_server_that_works_elsewhere_is_unknown(tmp_path):
 
 
 @pytest.mark.parametrize(("harness", "repeated"), [("reference", 1), ("reference:resume=on", 0)])
+@pytest.mark.slow
 def test_an_interruption_shows_what_a_harness_does_again(harness, repeated):
     steps = {"first": step("write", {"path": "a"}), "second": step("write", {"path": "b"}, ["first"])}
     trial = trial_of(REPORT | {"steps": steps, "checks": [{"file": "b"}]}, harness, interrupt=True)

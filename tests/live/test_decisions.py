@@ -3,6 +3,8 @@
 import asyncio
 from functools import cache
 
+import pytest
+
 from peakbench.live.forbidden import Forbidden
 from peakbench.live.running.attempt import run_trial
 from peakbench.live.running.job import SCRIPTED, Conditions, TrialJob
@@ -12,6 +14,7 @@ from peakbench.models.spec import ModelSpec
 from peakbench.workflow.capacity import Capacity
 from tests.servers.support import tiny
 
+pytestmark = pytest.mark.slow
 NOTES = "A long day. " * 400 + "The end."
 
 

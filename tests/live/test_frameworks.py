@@ -32,11 +32,8 @@ checks: [{file: out/first.txt, equals: "Caf\\u00e9 at nine."}]
 FRAMEWORKS = [name for name, package in PACKAGES.items() if not package.program]
 
 
-@pytest.mark.slow
-@pytest.mark.parametrize(
-    "name",
-    [name if name == "smolagents" else pytest.param(name, marks=pytest.mark.full) for name in FRAMEWORKS],
-)
+@pytest.mark.full
+@pytest.mark.parametrize("name", FRAMEWORKS)
 def test_a_framework_passes_a_task(tmp_path, name):
     installed_harness(name), installed_server("files"), need_sandbox()
     (task := tmp_path / "first-line.yaml").write_text(TASK)
@@ -46,7 +43,7 @@ def test_a_framework_passes_a_task(tmp_path, name):
     assert (trial["slot"]["harness"], trial["final_word"]) == (name, "Done: the task is complete.")
 
 
-@pytest.mark.slow
+@pytest.mark.full
 def test_smolagents_is_given_unions_that_it_can_check():
     python, *_, driver = installed_harness("smolagents").command
     need_sandbox()

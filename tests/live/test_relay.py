@@ -261,6 +261,7 @@ def test_openrouters_bill_includes_what_the_users_own_key_paid(monkeypatch, bill
         ),
     ],
 )
+@pytest.mark.slow
 def test_thinking_reaches_anthropic_in_the_fields_that_it_reads(monkeypatch, model, level, sent):
     with ModelServer(in_turn("fine")) as server:
         monkeypatch.setenv("ANTHROPIC_API_KEY", KEY)

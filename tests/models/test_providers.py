@@ -11,7 +11,8 @@ from peakbench.models.spec import ModelRefusal, ModelSpec, ModelUnavailable, Pri
 from tests.model_server import ModelServer, Reply, in_turn
 from tests.models.asking import AT_ONCE, ask
 
-pytestmark = pytest.mark.filterwarnings("ignore:Model .* is deprecated")  # Old models' prices stay put.
+# The providers' SDKs take seconds to import. Old models are used, since their prices stay put.
+pytestmark = [pytest.mark.slow, pytest.mark.filterwarnings("ignore:Model .* is deprecated")]
 OPENAI, ANTHROPIC, GOOGLE = "openai:gpt-5", "anthropic:claude-sonnet-4-5", "google:gemini-2.5-flash"
 
 

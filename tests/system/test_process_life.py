@@ -29,6 +29,7 @@ async def test_stopping_ends_a_lingering_server_and_its_detached_grandchild(tmp_
 @pytest.mark.parametrize(
     ("how", "ending"), [("plain", "SIGKILL"), ("plain", "SIGINT"), ("sandbox", "SIGKILL"), ("npx", "SIGKILL")]
 )
+@pytest.mark.slow
 def test_nothing_outlives_the_command(tmp_path, how, ending):
     mark = uuid.uuid4().hex
     command = [sys.executable, "-S", TINY, "--linger"]
@@ -93,6 +94,7 @@ async def test_a_missing_program_or_folder_is_named(tmp_path):
 
 
 @in_loop
+@pytest.mark.slow
 async def test_a_hang_at_start_is_bounded_and_ended(tmp_path):
     mark = uuid.uuid4().hex
     async with Workspace(tmp_path) as workspace:

@@ -6,9 +6,12 @@ import hashlib
 import json
 import lzma
 
+import pytest
 from PIL import Image
 
 from tests.toolbox.support import using
+
+pytestmark = pytest.mark.slow
 
 
 def column(path, name):

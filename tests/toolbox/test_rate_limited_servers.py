@@ -1,6 +1,10 @@
 import json
 
+import pytest
+
 from tests.toolbox.support import using
+
+pytestmark = pytest.mark.slow
 
 
 def test_literature_agrees_with_itself_and_is_charged_by_the_page(tmp_path):

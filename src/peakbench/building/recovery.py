@@ -100,7 +100,7 @@ class GraphRecovery:
 
     async def run(self) -> Recovery:
         workspace, order, trials = self._workspace, self._draft.order, self._trials
-        if not all(map(workspace.isolates, self._draft.specs.values())):
+        if not all(spec.confined for spec in self._draft.specs.values()):
             await trials.repeat_baseline()  # State kept outside the workspace would pass for edges.
         known, guessed = self._draft.references.keys(), self._touched.likely_edges()
         edges = await find_edges(order, known, guessed, lambda other: trials.run(OrderTrial(other)))

@@ -13,7 +13,8 @@ from peakbench.core.errors import InputError, command_line, suggestion
 from peakbench.core.storage import cache_folder, fingerprint
 from peakbench.mcp.config import read_config
 from peakbench.system.sandbox import sandbox_problem
-from peakbench.system.server_spec import WORKSPACE, ServerSpec, ServiceSpec
+from peakbench.system.server_spec import ServerSpec, ServiceSpec
+from peakbench.workspace.workspace import fill
 
 CATALOGUE = {entry.name: entry for entry in ENTRIES}
 _TOOLBOX = Path(__file__).parent.parent / "toolbox"
@@ -84,17 +85,12 @@ def catalogue_specs(names: Iterable[str]) -> dict[str, ServerSpec]:
 
 
 def client_config(names: Iterable[str], workspace: Path) -> dict[str, object]:
-    """The servers as an MCP client's file names them."""
-
-    def fill(text: str) -> str:
-        return text.replace(WORKSPACE, str(workspace))
-
+    """Write the servers as an MCP client's file names them."""
     servers = {
         name: {
             "command": spec.command,
-            "args": [fill(argument) for argument in spec.args],
-            "env": {key: fill(value) for key, value in spec.env.items()}
-            | {"HOME": str(folder_of(CATALOGUE[name]) / "home")},
+            "args": fill(spec.args, workspace),
+            "env": fill(dict(spec.env), workspace) | {"HOME": str(folder_of(CATALOGUE[name]) / "home")},
             "cwd": str(workspace),
         }
         for name, spec in catalogue_specs(names).items()

@@ -100,9 +100,8 @@ def command(
 
 def _ask_consent(drafts: list["Draft"], yes: bool) -> None:
     """Asks before running. In a script only a built workflow, which may be a stranger's, needs --yes."""
-    from peakbench.workspace.disclosure import is_confined
 
-    shown = [draft for draft in drafts if draft.is_built or not all(map(is_confined, draft.specs.values()))]
+    shown = [one for one in drafts if one.is_built or not all(spec.confined for spec in one.specs.values())]
     given = yes or not (consent.at_a_terminal() or any(draft.is_built for draft in shown))
     consent.ask_consent(((draft.workflow, draft.specs) for draft in shown), given)
 

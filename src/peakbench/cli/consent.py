@@ -17,9 +17,8 @@ Yes = Annotated[bool, typer.Option("--yes", help="Agree to start the servers and
 
 def is_shipped_and_confined(workflow: "Workflow", specs: Mapping[str, "ServerSpec"]) -> bool:
     from peakbench.workflow.suite import is_shipped
-    from peakbench.workspace.disclosure import is_confined
 
-    return is_shipped(workflow) and all(map(is_confined, specs.values()))
+    return is_shipped(workflow) and all(spec.confined for spec in specs.values())
 
 
 def at_a_terminal() -> bool:

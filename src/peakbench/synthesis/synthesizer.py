@@ -72,7 +72,7 @@ async def _usable_tools(
     named = {tool for owner, tool in plan.allowed if owner == name}
     for tool in named - tools.keys():
         raise InputError(f"the server {name!r} has no tool {tool!r}{suggestion(tool, tools)}")
-    safe = [t for t in tools.values() if workspace.isolates(server.spec) or t.read_only or t.name in named]
+    safe = [t for t in tools.values() if server.spec.confined or t.read_only or t.name in named]
     if left := [tool.name for tool in tools.values() if tool not in safe]:
         say(f"{name}: not read-only, so left out unless --tool names them: {', '.join(left)}")
     return safe

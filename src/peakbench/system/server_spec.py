@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from peakbench.core.secrets import former_variables_identity, is_secret
+from peakbench.system.sandbox import sandbox_problem
 
 WORKSPACE = "${workspace}"
 
@@ -65,6 +66,11 @@ class ServerSpec:
     @property
     def remote(self) -> bool:
         return self.url is not None
+
+    @property
+    def confined(self) -> bool:
+        """Whether it really runs in the sandbox on this machine."""
+        return self.sandbox and not self.remote and sandbox_problem() is None
 
     @property
     def identities(self) -> tuple[str, str]:

@@ -7,17 +7,11 @@ from collections.abc import Mapping
 from urllib.parse import urlsplit
 
 from peakbench.core.errors import printable
-from peakbench.system.sandbox import sandbox_problem
+from peakbench.core.secrets import is_secret
 from peakbench.system.server_spec import ServerSpec
 from peakbench.workflow.model import Workflow
 
-_SECRET = r"(?:key|token|secret|passw|credential|auth)[\w-]*"
-_SECRET_FLAG = re.compile(rf"-[\w-]*{_SECRET}", re.IGNORECASE)
-_SECRET_VALUE = re.compile(rf"({_SECRET}[=:]).+|(://[^/:@\s]*:)[^/@\s]+(?=@)", re.IGNORECASE)
-
-
-def is_confined(spec: ServerSpec) -> bool:
-    return spec.sandbox and not spec.remote and sandbox_problem() is None
+_URL_PASSWORD = re.compile(r"(://[^/:@\s]*:)[^/@\s]+(?=@)")
 
 
 def disclosure(workflow: Workflow, specs: Mapping[str, ServerSpec]) -> str:
@@ -45,12 +39,17 @@ def _launch(spec: ServerSpec) -> str:
     if spec.url:
         return f"the remote server at {urlsplit(spec.url).hostname}"
     words = [spec.command or "", *spec.args]
-    shown = [
-        "..." if _SECRET_FLAG.fullmatch(before) else _SECRET_VALUE.sub(r"\1\2...", word)
-        for before, word in zip(["", *words], words, strict=False)
-    ]
-    reach = "sandboxed" if is_confined(spec) else "NOT sandboxed: it can reach your files and the network"
+    shown = map(_without_secrets, ["", *words], words)
+    reach = "sandboxed" if spec.confined else "NOT sandboxed: it can reach your files and the network"
     return f"{shlex.join(shown)} ({reach})"
+
+
+def _without_secrets(before: str, word: str) -> str:
+    """Hide a word that follows a secret's flag, what follows a secret's name in it, and a URL's password."""
+    if re.fullmatch(r"-[\w-]+", before) and is_secret(before):
+        return "..."
+    ends = (found.end() for found in re.finditer(r"([\w-]+)[=:]", word) if is_secret(found[1]))
+    return _URL_PASSWORD.sub(r"\1...", f"{word[:end]}..." if (end := next(ends, 0)) else word)
 
 
 def _json(value: object) -> str:

@@ -13,7 +13,7 @@ from typing import Any, Self
 from peakbench.core.scratch import scratch_folder
 from peakbench.system.process import ServerError, ServerProcess
 from peakbench.system.process_tree import MEMORY_METHOD
-from peakbench.system.sandbox import WRAPPERS, NetworkNamespace, sandbox_problem
+from peakbench.system.sandbox import WRAPPERS, NetworkNamespace
 from peakbench.system.server_spec import WORKSPACE, ServerSpec, ServiceSpec
 from peakbench.workflow.measurement import MemoryMethod
 
@@ -65,9 +65,6 @@ class Workspace:
     async def __aexit__(self, *_: object) -> None:
         await self.close()
 
-    def isolates(self, spec: ServerSpec) -> bool:
-        return spec.sandbox and sandbox_problem() is None
-
     async def spawn(self, spec: ServerSpec, memory_limit_mb: float | None = None) -> ServerProcess:
         """Starts a local server, after its service. See `ServerProcess.start` for the limit."""
         found = await self._service(spec.service, spec) if spec.service else {}
@@ -104,7 +101,7 @@ class Workspace:
         if spec.sandbox:
             home, tmp = self._private_folders(spec)
             env["HOME"] = str(home)
-            if self.isolates(spec):
+            if spec.confined:
                 self._network = self._network or NetworkNamespace()
                 readable = [cwd, *spec.readable, *spec.home_links.values()]
                 words += self._network.confine(cwd, [self.folder, home], readable, tmp, self._hidden)

@@ -21,8 +21,7 @@ MODIFIED_AT = 1_782_864_000  # 1 July 2026. Tools report files' times, so those 
 _MODULES = {
     "tables": ("table", "prices", "candles", "log"),
     "documents": ("document", "corpus"),
-    "source_code": ("python", "javascript"),
-    "repository": ("repository",),
+    "source_code": ("python", "javascript", "repository"),
     "media": ("photo", "scan", "receipt", "video", "sound"),
     "maps": ("places", "parcels", "roads"),
 }

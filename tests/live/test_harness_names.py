@@ -1,6 +1,8 @@
 """Naming, listing and preparing harnesses."""
 
 import os
+import subprocess
+import sys
 
 import pytest
 
@@ -61,3 +63,8 @@ def test_the_list_says_what_is_not_installed(tmp_path):
         "did you mean 'smolagents'"
         in peakbench("harnesses", "install", "smol-agent", status=2, env=env).stderr
     )
+
+
+def test_the_reference_harness_starts_without_pydantic():
+    code = "import sys, peakbench.live.reference.__main__; print('pydantic' in sys.modules)"
+    assert subprocess.check_output([sys.executable, "-c", code], text=True) == "False\n"

@@ -16,7 +16,8 @@ from peakbench.models.endpoint import ModelEndpoint
 from peakbench.models.failures import OUTAGE, TIMED_OUT, Failure, one_line
 from peakbench.models.prices import cost_usd
 from peakbench.models.spec import Ask, Completion, Messages, ModelRefusal, ModelSpec, ModelUnavailable, Usage
-from peakbench.models.transport import Json, billed_usd, new_client, post_chat, usage_in
+from peakbench.models.transport import Json, new_client, post_chat
+from peakbench.models.usage import billed_usd, usage_in
 
 log = logging.getLogger(__name__)
 

@@ -1,6 +1,6 @@
 """Plain HTTP to a model's server, shared by `run --base-url`, the relay and the reference harness.
 
-It uses no SDK, because one takes several times the CPU and memory for what is one POST.
+It imports neither an SDK nor pydantic, because the reference harness starts anew in every trial.
 """
 
 import json
@@ -16,7 +16,6 @@ import httpx2
 from peakbench.core.addresses import is_loopback
 from peakbench.core.errors import InputError
 from peakbench.models.failures import NOT_CONNECTED, OUTAGE, Failure, finish_failure, http_failure
-from peakbench.models.spec import Usage
 
 Json = dict[str, Any]
 CHAT_PATH = "/chat/completions"
@@ -24,7 +23,6 @@ _HINTS = {
     401: "set PEAKBENCH_API_KEY to this server's key",
     404: "check the model's name, and the base URL, which usually ends in /v1",
 }
-_LARGEST_FIGURE = 2**53
 
 
 def new_client(base_url: str, headers: Mapping[str, str], **settings: Any) -> httpx2.AsyncClient:
@@ -98,45 +96,3 @@ def as_object(value: object) -> Json:
 def as_objects(value: object) -> list[Json]:
     """Return the objects in what ought to be a list of them."""
     return [item for item in value if isinstance(item, dict)] if isinstance(value, list) else []
-
-
-def usage_in(usage: object) -> Usage:
-    """Return the token counts. Those that are missing or absurd are None."""
-    given, made = ("input", "output") if _count(usage, "prompt_tokens") is None else ("prompt", "completion")
-    if not (input_tokens := _count(usage, f"{given}_tokens")):
-        return Usage()  # No prompt is empty, so the server does not count.
-    cached = _count(usage, f"{given}_tokens_details", "cached_tokens")
-    output, total = _count(usage, f"{made}_tokens"), _count(usage, "total_tokens")
-    return Usage(
-        input_tokens=input_tokens,
-        cached_tokens=_count(usage, "prompt_cache_hit_tokens") if cached is None else cached,
-        cache_write_tokens=_count(usage, f"{given}_tokens_details", "cache_write_tokens"),
-        # Some servers count reasoning in the total alone, and it is billed as output all the same.
-        output_tokens=output if output is None or total is None else max(output, total - input_tokens),
-        reasoning_tokens=_count(usage, f"{made}_tokens_details", "reasoning_tokens"),
-    )
-
-
-def billed_usd(usage: object) -> float | None:
-    """Return what the server says that it charged, as OpenRouter does.
-
-    With the user's own provider key, `cost` is only OpenRouter's fee, and the provider's bill is added.
-    """
-    cost = _figure(usage, "cost")
-    if not as_object(usage).get("is_byok"):
-        return cost
-    upstream = _figure(usage, "cost_details", "upstream_inference_cost")
-    return None if upstream is None else upstream + (cost or 0)
-
-
-def _figure(found: object, *path: str) -> float | None:
-    for name in path:
-        found = as_object(found).get(name)
-    if isinstance(found, bool) or not isinstance(found, int | float):
-        return None
-    return found if 0 <= found < _LARGEST_FIGURE else None
-
-
-def _count(found: object, *path: str) -> int | None:
-    figure = _figure(found, *path)
-    return figure if isinstance(figure, int) else None

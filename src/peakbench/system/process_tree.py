@@ -5,14 +5,15 @@ import time
 from collections import Counter
 from contextlib import suppress
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
-from peakbench.workflow.measurement import MemoryMethod
+if TYPE_CHECKING:  # The reference harness imports this module, and pydantic would double its start.
+    from peakbench.workflow.measurement import MemoryMethod
 
 MB = 2**20
 HAS_PROC = os.access("/proc/self/status", os.R_OK)
 TICK_S = 0.01  # The unit of CPU times in /proc, which Linux fixes whatever its own timer does.
-MEMORY_METHOD: MemoryMethod = "unreclaimable" if HAS_PROC else "resident"
+MEMORY_METHOD: "MemoryMethod" = "unreclaimable" if HAS_PROC else "resident"
 MAX_SAMPLING_CORES = 0.05
 _LISTS_CHILDREN = os.access("/proc/thread-self/children", os.R_OK)
 _FORKED_WITHOUT_EXEC = 0x40  # PF_FORKNOEXEC
@@ -59,7 +60,7 @@ class ProcessTree:
     The first `wrappers` generations are ours, and count only for the CPU time of orphans that they collect.
     """
 
-    def __init__(self, root: int, wrappers: int = 0, method: MemoryMethod = MEMORY_METHOD) -> None:
+    def __init__(self, root: int, wrappers: int = 0, method: "MemoryMethod" = MEMORY_METHOD) -> None:
         self._root, self._wrappers, self._method = root, wrappers, method
         self._members: dict[int, int] = {}
         self._newest_pid, self._list_again_at = b"", 0.0

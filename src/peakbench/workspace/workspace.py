@@ -8,14 +8,16 @@ from collections import Counter
 from collections.abc import Awaitable, Callable, Sequence
 from contextlib import ExitStack
 from pathlib import Path
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
 from peakbench.core.scratch import scratch_folder
 from peakbench.system.process import ServerError, ServerProcess
 from peakbench.system.process_tree import MEMORY_METHOD
 from peakbench.system.sandbox import WRAPPERS, NetworkNamespace
 from peakbench.system.server_spec import WORKSPACE, ServerSpec, ServiceSpec
-from peakbench.workflow.measurement import MemoryMethod
+
+if TYPE_CHECKING:  # The reference harness imports this module, and pydantic would double its start.
+    from peakbench.workflow.measurement import MemoryMethod
 
 INHERITED = ("HOME", "LOGNAME", "PATH", "SHELL", "TERM", "USER")
 """As in the SDK's client: a server gets no other variable of ours unless its config asks."""
@@ -43,7 +45,7 @@ class Workspace:
         folder: Path,
         prefix: Sequence[str] = (),
         hidden: Sequence[Path] = (),
-        memory_method: MemoryMethod = MEMORY_METHOD,
+        memory_method: "MemoryMethod" = MEMORY_METHOD,
     ) -> None:
         self.folder = folder.resolve()
         self.memory_method = memory_method

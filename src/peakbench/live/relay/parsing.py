@@ -7,15 +7,8 @@ from itertools import takewhile
 from peakbench.live.relay.accounting import Api
 from peakbench.models.failures import Failure
 from peakbench.models.spec import Usage
-from peakbench.models.transport import (
-    CHAT_PATH,
-    Json,
-    as_object,
-    as_objects,
-    billed_usd,
-    reply_failure,
-    usage_in,
-)
+from peakbench.models.transport import CHAT_PATH, Json, as_object, as_objects, reply_failure
+from peakbench.models.usage import billed_usd, usage_in
 
 PATHS: dict[Api, str] = {"chat": CHAT_PATH, "responses": "/responses"}
 

@@ -8,8 +8,7 @@ import pytest
 from peakbench import Capacity, InputError, load_workflow
 from peakbench.building.drafts import make_draft
 from peakbench.cli.options import read_case, read_prompt_set
-from peakbench.evaluation.answer_file import read_answer_file
-from peakbench.evaluation.answers import read_answers
+from peakbench.evaluation.answers import read_answer_file, read_answers
 from peakbench.mcp.config import read_config
 from peakbench.profiling.calls import read_calls
 from peakbench.system.server_spec import ServerSpec

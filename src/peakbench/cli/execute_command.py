@@ -83,7 +83,7 @@ def _case(workflow: "Workflow", capacity: list[str] | None, machine: str | None)
 
 
 def _delays(case: "Case", policy: str | None, answer: Path | None) -> "Times | None":
-    from peakbench.evaluation.answer_file import read_answer_file
+    from peakbench.evaluation.answers import read_answer_file
     from peakbench.evaluation.optima import Optima
     from peakbench.scheduling.policies import OPTIMAL
     from peakbench.scoring.replies import Invalid

@@ -20,7 +20,7 @@ def command(
     as_json: options.AsJson = False,
 ) -> None:
     """Score one answer on one workflow."""
-    from peakbench.evaluation.answer_file import read_answer_file
+    from peakbench.evaluation.answers import read_answer_file
     from peakbench.evaluation.optima import Optima
     from peakbench.report.terminal import show_metrics
     from peakbench.scoring.planning import read_plan, score_planning

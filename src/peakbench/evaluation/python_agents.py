@@ -16,9 +16,8 @@ from typing import Any
 
 from peakbench.core.errors import InputError, suggestion
 from peakbench.core.storage import fingerprint
+from peakbench.evaluation.agent_code import AgentState, follow_imports, module_files
 from peakbench.evaluation.agent_reads import Reads, signature, watching
-from peakbench.evaluation.agent_sources import follow_imports, module_files
-from peakbench.evaluation.agent_state import AgentState
 from peakbench.evaluation.baselines import BASELINE_NAMES
 from peakbench.evaluation.manifest import AgentRecord, Dimension
 from peakbench.evaluation.question import Question

@@ -18,7 +18,7 @@ from peakbench.core.documents import read_as
 from peakbench.core.errors import InputError
 from peakbench.core.record import Versioned, fault_at
 from peakbench.core.storage import fingerprint, write_atomically
-from peakbench.evaluation.agent_sources import follow_imports
+from peakbench.evaluation.agent_code import follow_imports
 from peakbench.workflow.checks import Check
 
 DUMMY_KEY = "held-by-the-relay"

@@ -1,3 +1,4 @@
+import inspect
 import json
 import subprocess
 import sys
@@ -36,7 +37,7 @@ def test_the_timeline_marks_overload_and_keeps_names_as_text(tmp_path):
     (tmp_path / "w.json").write_text(json.dumps({"steps": steps}))
     drawn = peakbench("schedule", tmp_path / "w.json", "--policy", "asap", "--capacity", "cpu=1").stdout
     assert "[bold]a |█" in drawn
-    assert "!!!| peak 2 cores of 1 core" in drawn
+    assert "!!!| peak 2 of 1 core" in drawn
     assert "\x1b" not in drawn
 
 
@@ -56,6 +57,7 @@ def test_score_gives_each_part_that_the_answer_has(tmp_path, name, text, parts):
     assert {part: scores[part][parts[part]] for part in scores} == dict.fromkeys(parts, True)
 
 
+@pytest.mark.slow
 def test_a_run_of_the_baselines_is_reported_without_its_suite(tmp_path):
     suite = write_suite(tmp_path / "suite", 3)
     machines = json.loads(peakbench("suite", suite, "--json").stdout)["machines"]
@@ -117,6 +119,14 @@ def test_help_imports_nothing_heavy():
 
 def test_every_public_name_can_be_imported():
     assert [getattr(package, name).__name__ for name in package.__all__] == package.__all__
+
+
+@pytest.mark.parametrize("name", package.__all__)
+def test_every_public_name_documents_its_arguments(name):
+    thing = getattr(package, name)
+    assert thing.__doc__ and not thing.__doc__.startswith(f"{name}(")
+    if inspect.isfunction(thing):
+        assert [one for one in inspect.signature(thing).parameters if f" {one}: " not in thing.__doc__] == []
 
 
 def test_the_suggested_run_of_a_model_is_on_the_same_suite(tmp_path):

@@ -64,6 +64,7 @@ def test_planted_faults_get_the_right_verdict_on_every_case(tmp_path, logical, p
     assert any(row["invented_cost_s"] for row in rows) == (logical == "adds")
 
 
+@pytest.mark.slow
 def test_a_case_is_explained_in_plain_sentences(tmp_path):
     def agent(needs):
         answer = json.dumps({"needs": needs, "delays": {}})
@@ -91,6 +92,7 @@ def test_a_case_is_explained_in_plain_sentences(tmp_path):
     assert "It too exceeds the capacity, but only with steps that are too big even alone." in said
 
 
+@pytest.mark.slow
 def test_an_agent_is_found_by_import_path_and_may_print(tmp_path):
     (tmp_path / "mine.py").write_text(
         "print('loading')\n"
@@ -135,6 +137,7 @@ def test_a_misspelt_baseline_is_not_taken_for_a_module(tmp_path):
         peakbench.run(REFUND, agents=["critical_path"], out=tmp_path)
 
 
+@pytest.mark.slow
 def test_answers_made_elsewhere(tmp_path):
     prompts = support.json_lines(support.peakbench("prompts", REFUND, "--capacity", TIGHT).stdout)
     assert [(one["workflow"], one["setting"], one["machine"]) for one in prompts] == [

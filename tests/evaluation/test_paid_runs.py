@@ -81,6 +81,7 @@ def test_a_changed_workflow_is_refused_and_with_no_folder_named_it_is_another_ru
     assert len(server.requests) == 6
 
 
+@pytest.mark.slow
 def test_killed_twice_a_run_loses_nothing_and_repeats_only_what_was_in_flight(tmp_path):
     suite, out = write_suite(tmp_path / "suite", 30), tmp_path / "run"
     allowed, answered, lock = threading.Semaphore(0), [], threading.Lock()

@@ -18,6 +18,7 @@ from tests.support import PEAKBENCH, ROOT, peakbench
 ASAP = ("--policy", "asap")
 
 
+@pytest.mark.slow
 def test_nothing_runs_without_consent_and_all_is_shown_but_secrets(tmp_path):
     steps = {"a": step("write", {"path": str(tmp_path / "ran"), "text": "\x1b[2K\u202e" + "x" * 500 + "end"})}
     flags = ("--api-key", "sk-after-a-flag", "db://me:sk-in-a-url@host")
@@ -37,6 +38,7 @@ def test_nothing_runs_without_consent_and_all_is_shown_but_secrets(tmp_path):
     os.close(terminal)
 
 
+@pytest.mark.slow
 def test_only_an_unchanged_shipped_workflow_needs_no_consent(tmp_path):
     need_sandbox()
     workflow = min(load_suite().workflows, key=lambda one: sum(one.server_of(s).startup_s for s in one.steps))
@@ -48,6 +50,21 @@ def test_only_an_unchanged_shipped_workflow_needs_no_consent(tmp_path):
     (tmp_path / "same-id.json").write_text(json.dumps(workflow.to_data() | {"inputs": {"a": {"text": "b"}}}))
     refusal = peakbench("execute", tmp_path / "same-id.json", *ASAP, status=2, stdin=subprocess.DEVNULL)
     assert "add --yes" in refusal.stderr
+
+
+@pytest.mark.slow
+def test_an_overload_is_told_from_the_measured_load_and_not_from_the_profiles(tmp_path):
+    """By their figures, `harmless` is far too big and `heavy` fits. In fact it is the other way round."""
+    steps = {
+        "harmless": step(demand={"memory_mb": 900}),
+        "heavy": step("spike", {"mb": 300}, needs=["harmless"], demand={"memory_mb": 1}),
+    }
+    options = (*ASAP, "--capacity", "memory_mb=200", "--yes", "--json")
+    found = json.loads(peakbench(*write_files(tmp_path, steps), *options).stdout)
+    (overload,) = found["overloads"]
+    assert (overload["basis"], overload["peak_steps"]) == ("measured", ["heavy"])
+    assert overload["peak"] == found["peak"]["memory_mb"] > 300
+    assert overload["start_s"] >= found["calls"][0]["end_s"]
 
 
 def test_an_agents_reply_is_executed_and_a_failed_check_exits_with_1(tmp_path):
@@ -93,6 +110,7 @@ def test_an_interruption_leaves_no_process_and_a_readable_trace(tmp_path, number
     assert (trace.summary is None) == (number == signal.SIGKILL)
 
 
+@pytest.mark.slow
 def test_the_reality_benchmark_resumes_and_counts_overflows(tmp_path):
     servers = {"tiny": {"resident": {"memory_mb": 10}, "startup_s": 0.05}}
     write_files(tmp_path, {"a": step("spike", {"mb": 80}, demand={"memory_mb": 20})}, servers=servers)

@@ -5,6 +5,8 @@ import os
 import subprocess
 import sys
 
+import pytest
+
 from peakbench.core import limits
 from peakbench.core.units import LARGEST_FIGURE
 from tests.support import ROOT
@@ -51,6 +53,7 @@ def capped(program, *arguments):
     return done.stdout.splitlines()
 
 
+@pytest.mark.slow
 def test_what_is_past_a_limit_is_refused(tmp_path):
     nested = '{"steps": {"a": {"arguments": {"q": ' + "[" * 97 + "]" * 97 + "}}}}"
     aliased = f"a: &a {'x' * 100_000}\nb: [{'*a,' * 1000}]"
@@ -96,6 +99,7 @@ def test_what_is_at_the_limit_of_nesting_is_read(tmp_path):
     assert capped(READ_EACH, *tmp_path.iterdir()) == []
 
 
+@pytest.mark.slow
 def test_a_plan_for_a_chain_of_20000_steps_is_scored_within_the_cap():
     assert capped(SCORE_A_CHAIN) == ["0.9999 (('19998', '19999'),)"]
 

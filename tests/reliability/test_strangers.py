@@ -44,6 +44,7 @@ def suite(tmp_path):
     return tmp_path / "suite"
 
 
+@pytest.mark.slow
 def test_scoring_starts_no_program_and_imports_nothing_of_the_suites(suite, tmp_path):
     for name in ("w", "asap", "sitecustomize", "__init__", "conftest"):
         (suite / f"{name}.py").write_text(f"open({str(tmp_path / 'ran')!r}, 'w')")
@@ -65,6 +66,7 @@ def test_building_it_shows_the_calls_and_waits_for_consent(suite, tmp_path):
     assert not (tmp_path / "calls.log").exists() and not (tmp_path / "out").exists()
 
 
+@pytest.mark.slow
 def test_at_a_terminal_even_a_draft_waits_for_a_yes(suite, tmp_path):
     (tmp_path / "draft.json").write_text(json.dumps({"steps": {"a": step("echo", value=DISGUISED)}}))
     keyboard, terminal = pty.openpty()

@@ -2,6 +2,8 @@
 
 import json
 
+import pytest
+
 from peakbench.workflow.suite import load_suite
 from tests.building.planting import step, write_config
 from tests.model_server import ModelServer, in_turn
@@ -38,6 +40,7 @@ def synthesize(folder, model, *options, status=0):
     )
 
 
+@pytest.mark.slow
 def test_errors_are_fed_back_and_a_second_run_asks_only_for_what_is_missing(tmp_path):
     copy, both = step("copy", source="a.txt", target="b.txt"), [{"file": "b.txt", "equals": "hello"}]
     replies = in_turn(

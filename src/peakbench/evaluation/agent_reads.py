@@ -77,7 +77,7 @@ def _on_event(event: str, arguments: tuple[Any, ...]) -> None:
 def _note_file(path: str | bytes, only_read: bool) -> None:
     with suppress(OSError, ValueError):
         name = str(Path(os.fsdecode(path)).absolute())
-        if "__pycache__" in name:
+        if (sys.pycache_prefix or "__pycache__") in name:
             name, only_read = source_from_cache(name), True
         for seen in _watchers:
             seen[name] = only_read and seen.get(name, True)

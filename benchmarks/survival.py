@@ -10,8 +10,10 @@ It needs bubblewrap and the right to make a memory cgroup. Workloads and results
 
 import argparse
 import asyncio
+import functools
 import itertools
 import json
+import os
 import random
 import shutil
 import statistics
@@ -112,12 +114,21 @@ def private_network():
             network.close()
 
 
+@functools.cache
+def made_inputs(recipes):
+    """Makes a batch's inputs once, in a folder that lasts as long as this program."""
+    folder = tempfile.TemporaryDirectory()
+    make_inputs(validate(dict[str, Input], json.loads(recipes), "inputs"), Path(folder.name))
+    return folder
+
+
 @contextmanager
 def fresh_folder(calls):
     """The calls' inputs, and a config in which every server has a fresh home and is safe to restart."""
     with tempfile.TemporaryDirectory() as name:
         inputs = {path: recipe for call in calls for path, recipe in call.inputs.items()}
-        make_inputs(validate(dict[str, Input], inputs, "inputs"), folder := Path(name))
+        folder = Path(name)
+        shutil.copytree(made_inputs(json.dumps(inputs, sort_keys=True)).name, folder, dirs_exist_ok=True)
         (folder / "home").mkdir()
         config = client_config(sorted({call.server for call in calls}), Path(WORKSPACE))
         for server in config["mcpServers"].values():
@@ -159,7 +170,8 @@ async def through_gate(calls, workspace, limit_mb, learned):
     """The gate starts with what the folder `learned` holds, and leaves there what it knows at the end."""
     cache = workspace.folder / "cache"
     shutil.copytree(learned, cache / "gate")
-    words = ("-m", "peakbench", "gate", "servers.json", f"--capacity=memory_mb={limit_mb - GATE_MB}")
+    capacity = f"cpu={len(os.sched_getaffinity(0))},memory_mb={limit_mb - GATE_MB}"
+    words = ("-m", "peakbench", "gate", "servers.json", f"--capacity={capacity}")
     spec = ServerSpec("gate", sys.executable, words, {"PEAKBENCH_CACHE": str(cache)})
     async with await connect(spec, workspace) as gate:
         began = time.perf_counter()

@@ -1,24 +1,13 @@
+# One tool whose memory follows its input, on photos of many sizes.
+# The limit holds a large photo beside a small one, but not the two large ones together.
 limit_mb: 500
 target: 0.75
-one_at_a_time: [images, pandoc]
+one_at_a_time: []
 calls:
-  - server: images
-    tool: apply_filter
-    arguments: {image: $name.jpg, output: $name-out.jpg, effect: sharpen}
+  - server: ffmpeg
+    tool: ffmpeg_convert
+    arguments: {file_path: $name.jpg, output_format: webp}
     inputs: {$name.jpg: {kind: photo, size: $size, seed: $seed}}
-    output: $name-out.jpg
-    sizes: [1200, 2000, 3000, 6000]
-    training: [[1000], [1400]]
-  - server: pandoc
-    tool: convert-contents
-    arguments: {input_file: $name.md, output_format: docx, output_file: $name.docx}
-    inputs: {$name.md: {kind: document, size: $size, seed: $seed}}
-    output: $name.docx
-    sizes: [10, 40, 150, 600, 1500]
-    training: [[700], [500]]
-  - server: images
-    tool: extract_palette
-    arguments: {image: $name.jpg}
-    inputs: {$name.jpg: {kind: photo, size: $size, seed: $seed}}
-    sizes: [2000, 5000]
-    training: [[1000], [1400]]
+    output: ${name}_converted.webp
+    sizes: [1200, 1500, 1500, 1800, 1800, 2100, 2100, 2400, 2400, 4300, 4500]
+    training: [[1000, 1600, 2000, 2600, 4000], [1300, 1700, 2200, 3000, 4700]]

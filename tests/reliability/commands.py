@@ -171,11 +171,11 @@ _INSTALLER = """
 import sys
 from peakbench.cli.main import main
 from peakbench.catalogue.servers import CATALOGUE
-from peakbench.catalogue.entry import Entry, Recipe
+from peakbench.catalogue.entry import CatalogueEntry, InstallRecipe
 
-recipe = Recipe(pip=(sys.argv.pop(),), prepare=sys.argv.pop(), python=">=3.11")
+recipe = InstallRecipe(pip=(sys.argv.pop(),), prepare=sys.argv.pop(), python=">=3.11")
 CATALOGUE.clear()
-CATALOGUE.update({name: Entry(name, "utility", "Greets.", recipe, "hello") for name in "xyz"})
+CATALOGUE.update({name: CatalogueEntry(name, "utility", "Greets.", recipe, "hello") for name in "xyz"})
 main()
 """
 _LAST_STAGE = """

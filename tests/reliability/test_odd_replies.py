@@ -4,6 +4,7 @@ import asyncio
 import json
 
 from peakbench.mcp.results import ToolInfo
+from peakbench.models.spec import Completion, Usage
 from peakbench.profiling.calls import write_inputs
 from tests.building.planting import step, write_config
 from tests.evaluation.suites import BEST, REFUND
@@ -36,6 +37,7 @@ INVALID = [
     Reply(None, reasoning="\udc00"),
     Reply(None, tool_calls=[("search", {})]),
     message(content=[{"type": "text", "text": "No."}]),
+    Reply(status=400, body={"error": {"code": "output_parse_failed", "message": "Parsing failed."}}),
 ]
 RIGHT = [
     Reply(BEST, finish_reason="weary"),
@@ -50,7 +52,6 @@ NO_ANSWER = [
     message(content=None, refusal="No."),
     Reply("\ud83d", status=500),
     Reply("Output blocked by content filtering policy", status=400),
-    Reply(status=400, body={"error": {"code": "output_parse_failed", "message": "Parsing failed."}}),
 ]
 
 
@@ -87,7 +88,7 @@ def test_synthesis_asks_again(tmp_path):
 def test_a_profile_takes_only_inputs_that_can_be_sent(tmp_path):
     def inputs(reply):
         async def ask(messages):
-            return reply
+            return Completion(reply, None, False, Usage())
 
         return asyncio.run(write_inputs(ask, ToolInfo("t", "", {}, True), tmp_path, 3, {}))
 

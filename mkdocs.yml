@@ -61,6 +61,7 @@ nav:
       - concepts.md
       - metrics.md
       - accounting.md
+      - admission.md
       - suite.md
       - paper.md
       - architecture.md

@@ -1,4 +1,4 @@
-"""Real calls that outgrow what was expected: kills, `--enforce`, what is learned, and what the model is told."""
+"""Real calls that outgrow their prediction: kills, `--enforce`, learning, and what the model is told."""
 
 import sys
 

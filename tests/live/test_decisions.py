@@ -14,7 +14,7 @@ from peakbench.models.spec import ModelSpec
 from peakbench.workflow.capacity import Capacity
 from tests.servers.support import tiny
 
-pytestmark = pytest.mark.slow
+pytestmark = pytest.mark.full
 NOTES = "A long day. " * 400 + "The end."
 
 

@@ -94,7 +94,7 @@ def our_arguments(words):
     """None for another program's command."""
     while words and re.match(r"\w+=", words[0]):
         words = words[1:]
-    if words[:2] == ["python3", "start"] and words[2:3] != ["test"]:
+    if words[:2] == ["python3", "start"] and words[2:3] not in (["test"], ["docs"]):
         return words[2:]
     return words[1:] if words[:1] == ["peakbench"] else None
 

@@ -57,7 +57,10 @@ def test_every_block_parses_whether_or_not_it_is_run(page):
             command, rest = find_command(arguments)
             if rest not in (["--help"], ["--version"]):
                 given = command.make_context(block.place, list(rest)).params
-                for name in filter(None, [given.get("workflow"), *(given.get("tasks") or ())]):
+                of_own_run = command.name == "explain"  # Its workflow need not be a shipped one.
+                for name in filter(
+                    None, [not of_own_run and given.get("workflow"), *(given.get("tasks") or ())]
+                ):
                     assert set(name) & set("./") or workflow_path(SHIPPED_SUITE, name).exists(), block.place
 
 

@@ -48,6 +48,10 @@ class CallAccount:
     """The most that other calls on its process claimed while it ran."""
     crowd: int = 1
 
+    @property
+    def input_mb(self) -> float:
+        return self.request.get("input_mb", 0)
+
     def held(self, resource: str) -> float:
         """The claim, less what the call plainly does not use."""
         claim = self.claim.get(resource, 0)
@@ -56,9 +60,8 @@ class CallAccount:
         if resource == "cpu":
             return 0
         is_overdue = self.is_known and self.quiet_s > 2 * (self.model.duration_s or math.inf) + 1
-        return (
-            0 if is_overdue else claim - self.guess.get(resource, 0) * (1 - 0.5 ** (self.quiet_s / QUIET_S))
-        )
+        handed_back = self.guess.get(resource, 0) * (1 - 0.5 ** (self.quiet_s / QUIET_S))
+        return 0 if is_overdue else claim - handed_back
 
     def reusable(self, resource: str) -> float:
         """How much of its claim it would find in memory that its process has kept."""
@@ -92,9 +95,8 @@ class ProcessAccount:
         reused = min(max(kept - self.fresh(resource), 0), sum(call.reusable(resource) for call in calls))
         # Calls that have outgrown their claims leave nothing of them to a newcomer.
         running = max(sum(call.held(resource) for call in self.calls), self.growth(resource))
-        return max(
-            kept + running + sum(call.held(resource) for call in more) - reused, self.size.get(resource, 0)
-        )
+        added = sum(call.held(resource) for call in more)
+        return max(kept + running + added - reused, self.size.get(resource, 0))
 
     def growth(self, resource: str) -> float:
         """What its running calls have been measured to take."""
@@ -138,10 +140,10 @@ class ProcessAccount:
                 self.kept[name] = min(self.kept[name] + left, self.size.get(name, 0))
 
     def _learn(self, call: CallAccount, name: str, peak: float, is_whole: bool, is_kill: bool) -> float:
-        """A meter sees only the process, so it bounds the call's need from both sides.
+        """Teaches the tool's model from a call's peak, and returns the need to assume for that call.
 
-        At least, the call took its share of the growth. At most, it took all of it, and also reused all that
-        the process had kept. Returns the need to assume for this call.
+        A meter sees only the process. At least, the call took its share of the growth. At most, it took all
+        of it, and also reused all that the process had kept.
         """
         claim, others = call.claim.get(name, 0), call.shared_with.get(name, 0)
         before = call.before.get(name, self.fresh(name)) if "process" in call.request else self.fresh(name)
@@ -153,12 +155,8 @@ class ProcessAccount:
         if is_kill:
             least = _KILL_FACTOR * (least if call.is_known else growth)
         if not is_whole:  # It may show that the tool is heavy, but never that it is light.
-            return (
-                model.learn(call.request.get("input_mb", 0), least, math.inf)
-                if least * MARGIN > claim
-                else least
-            )
-        need = model.learn(call.request.get("input_mb", 0), least, most)
+            return model.learn(call.input_mb, least, math.inf) if least * MARGIN > claim else least
+        need = model.learn(call.input_mb, least, most)
         if call.crowd == 1 and min(spare, need) > 0.2 * need + 1:
             model.reuse = round(max(min((need - growth) / min(spare, need), model.reuse + 0.5, 1), 0), 2)
         return max(least, min(need, claim))

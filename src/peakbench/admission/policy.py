@@ -29,7 +29,7 @@ Amounts = dict[str, float]
 
 
 class Policy:
-    """Call `decide` after each arrival and each end, and at the time that it asks for. Obey all of it.
+    """Decides which calls start. Call `decide` after each arrival and end, and when it asks; obey all of it.
 
     With `watch`, every call starts at once, and those that do not fit are only noted.
     """
@@ -158,11 +158,8 @@ class Policy:
         if "process" in request:
             found = self._processes.get(request["process"])
         else:
-            idle = (
-                one
-                for one in self._processes.values()
-                if one.server == server and not (one.calls or one.stopping)
-            )
+            own = (one for one in self._processes.values() if one.server == server)
+            idle = (one for one in own if not one.calls and not one.stopping)
             found = min(idle, key=lambda one: one.held(MEMORY), default=None)
         new_id = request.get("process", f"for the call {request['id']}")
         return found or ProcessAccount(new_id, server, self.servers[server])
@@ -175,9 +172,7 @@ class Policy:
         cpu = priors.get("cpu", 1) if model.cpu is None else model.cpu
         claim, call.guess, call.is_known = {"cpu": cpu if cpu >= QUIET_CORES else 0} | stated, {}, True
         for name in SIZES.keys() - given.keys():
-            if predicted := model.predict(
-                name, request.get("input_mb", 0), priors.get(name, stated.get(name))
-            ):
+            if predicted := model.predict(name, call.input_mb, priors.get(name, stated.get(name))):
                 claim[name], call.guess[name] = max(predicted[0], stated.get(name, 0)), predicted[1]
             elif name == MEMORY:
                 call.is_known = False
@@ -252,11 +247,8 @@ class Policy:
         """Whether the calls that ran before it had to wait would keep it out by themselves."""
         for name, lack in short.items():
             holders = self._holders(name)
-            passers = [
-                other
-                for other in holders
-                if other.turn > call.turn and (other.is_brief or not by_later_long_calls)
-            ]
+            later = (other for other in holders if other.turn > call.turn)
+            passers = [other for other in later if other.is_brief or not by_later_long_calls]
             if len(passers) < len(holders) and lack > sum(other.held(name) for other in passers) + _ROUNDING:
                 return True
         return False
@@ -299,11 +291,8 @@ class Policy:
         return True
 
     def _holders(self, name: str) -> list[CallAccount]:
-        return [
-            call
-            for call in self.running.values()
-            if call.claim.get(name) and (name in SIZES or call.held(name))
-        ]
+        claiming = (call for call in self.running.values() if call.claim.get(name))
+        return [call for call in claiming if name in SIZES or call.held(name)]
 
     def _total(self, name: str, measured: bool = False) -> float:
         return sum(one.size.get(name, 0) if measured else one.held(name) for one in self._processes.values())
@@ -313,11 +302,7 @@ class Policy:
 
 
 def _kind(request: ReadyCall) -> Hashable:
-    """Calls of one kind cost about the same, and so start in order."""
-    figures = (
-        *request.get("demand", {}).items(),
-        *request.get("quota", {}).items(),
-        *request.get("locks", ()),
-    )
+    """The key of a call's queue. Calls of one kind cost about the same, and so start in order."""
+    figures = (*request.get("demand", {}).items(), *request.get("quota", {}).items())
     names = (request.get("client"), request.get("server"), request.get("process"), request.get("tool"))
-    return (*names, size_class(request.get("input_mb", 0)), figures)
+    return (*names, size_class(request.get("input_mb", 0)), *figures, *request.get("locks", ()))

@@ -60,8 +60,13 @@ class Host:
 
     @property
     def size(self) -> dict[str, float]:
-        """Without a meter, it is taken to stay at its resident size."""
+        """Its memory at the last reading. Without a meter, it is taken to stay at its resident size."""
         return self.meter.size if self.meter else self.costs.model.resident if self.is_up else {}
+
+    @property
+    def worked_at(self) -> float:
+        """When it was last seen to use CPU."""
+        return self.meter.worked_at if self.meter else 0
 
     def measure(self, max_age_s: float) -> None:
         if self.meter and (age_s := time.monotonic() - self.measured_at) >= max_age_s:
@@ -76,6 +81,8 @@ class Host:
 
 @dataclass(eq=False)
 class QueuedCall:
+    """A call from its arrival to its end."""
+
     host: Host
     request: ReadyCall
     admitted: asyncio.Future[None]
@@ -90,7 +97,7 @@ class QueuedCall:
 
 
 class AdmissionQueue:
-    """A call goes `ask`, `enter`, `send`, `leave`. Use it from one event loop at a time.
+    """Holds calls until the policy starts them. A call goes `ask`, `enter`, `send`, `leave`, on one loop.
 
     With `enforce`, a server that outgrows the whole memory budget during a call is killed.
     """
@@ -121,7 +128,7 @@ class AdmissionQueue:
         self.set_budget(capacity, recorder or Recorder(capacity), watch)
 
     def set_budget(self, capacity: Capacity, recorder: Recorder, watch: bool) -> None:
-        """Only while no call is open. Servers that are up stay so, and are charged to the new budget."""
+        """Changes the budget while no call is open. Servers that are up stay so, and are charged to it."""
         self.capacity, self.recorder, self._policy.watch = capacity, recorder, watch
         self._limits = capacity.to_data()
 
@@ -132,7 +139,7 @@ class AdmissionQueue:
         return host
 
     def arrived(self, host: Host, process: ServerProcess | TreeMeter | None, startup_s: float = 0) -> None:
-        """The host has started. Give None if it cannot be measured, and a meter if it is this process."""
+        """Notes that a host has started. Give None if it cannot be measured, or a meter for this process."""
         host.is_up, host.is_stopping, host.costs.model.startup_s = True, False, round(startup_s, 3)
         if isinstance(process, ServerProcess):
             host.process = process
@@ -183,7 +190,7 @@ class AdmissionQueue:
         return f"Waiting for {self._policy.reason(call.request['id'])}"
 
     def send(self, call: QueuedCall) -> None:
-        """The call's work begins now."""
+        """Notes that the call's work begins now."""
         call.sent_at, call.process, call.meter = time.monotonic(), call.host.process, call.host.meter
         if call.meter and call.request["tool"] != NO_TOOL:
             call.span = call.meter.begin()
@@ -221,7 +228,7 @@ class AdmissionQueue:
             self._timer.cancel()
 
     def _check_possible(self, call: QueuedCall) -> None:
-        """Only a stated figure is ground for a refusal: a learned one may be of another input."""
+        """Refuses a call that the machine cannot hold by a stated figure. A learned one is no ground."""
         if self._is_closed:
             raise Refused(notices.CLOSED)
         model, request = call.host.costs.model, call.request

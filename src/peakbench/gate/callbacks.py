@@ -1,4 +1,4 @@
-"""Deciding which client gets what a server says unasked. With one client on stdio, that is everything."""
+"""Decides which client gets what a server says unasked. With one client on stdio, that is everything."""
 
 from collections import defaultdict
 
@@ -17,9 +17,7 @@ class Callbacks:
 
     def __init__(self) -> None:
         self.sessions: list[Session] = []
-        self.subscribers: dict[UpstreamServer, dict[str, dict[Session, str]]] = defaultdict(
-            lambda: defaultdict(dict)
-        )
+        self.subscribers: dict[UpstreamServer, dict[str, dict[Session, str]]] = defaultdict(dict)
         """By server and URI, each subscriber and the prefix that it put before the URI."""
 
     def hear(self, instance: ServerInstance, connection: UpstreamConnection, message: Message) -> None:
@@ -76,9 +74,7 @@ class Callbacks:
         if len(callers) > 1:
             # The message does not say which call it belongs to, and one client must not see another's.
             instance.host.costs.take_turns()
-            raise RpcError(
-                rpc.INTERNAL_ERROR, "Several clients are using this server at once; try the call again"
-            )
+            raise RpcError(rpc.INTERNAL_ERROR, "Several clients are using this server; try the call again")
         idle = [one for one in self.sessions if one.supports(method) and not one.stateless and not callers]
         able = able or [one for one, request in callers.items() if request.can_carry(method)] or idle
         if not able:

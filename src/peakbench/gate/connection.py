@@ -7,21 +7,10 @@ from functools import partial
 from typing import Any
 
 from peakbench.gate.session import ClientRequest
-from peakbench.mcp import stateless
+from peakbench.mcp import rpc, stateless
 from peakbench.mcp.listings import KINDS
 from peakbench.mcp.raw_client import Answer, RawClient, first_of
-from peakbench.mcp.rpc import (
-    PROGRESS,
-    ROOTS,
-    ROOTS_CHANGED,
-    SUBSCRIBE,
-    UNSUBSCRIBE,
-    Message,
-    key_in,
-    notification,
-    part,
-    with_meta,
-)
+from peakbench.mcp.rpc import Message, key_in, notification, part, with_meta
 from peakbench.system.server_spec import ServerSpec
 from peakbench.workspace.workspace import Workspace
 
@@ -29,7 +18,7 @@ _ROOTS_ASKED_WITHIN_S, _ROOTS_ANSWERED_WITHIN_S, _ROOTS_APPLIED_WITHIN_S = 0.5, 
 
 
 class UpstreamConnection(RawClient):
-    """Its owner sets `on_message`, for what the server says unasked, and `on_greeting`."""
+    """The gate's client of one server. Its owner sets `on_greeting`, and `on_message` for what is unasked."""
 
     exact = True
     on_message: Callable[[Message], None]
@@ -58,8 +47,8 @@ class UpstreamConnection(RawClient):
         """Send `message` for a client's request, and return the answer in the client's revision."""
         if not self.stateless:
             return await self._exchange(request, stateless.without_envelope(message))
-        if request.method in (SUBSCRIBE, UNSUBSCRIBE):
-            return await self._subscribe(message["params"]["uri"], request.method == SUBSCRIBE)
+        if request.method in (rpc.SUBSCRIBE, rpc.UNSUBSCRIBE):
+            return await self._subscribe(message["params"]["uri"], request.method == rpc.SUBSCRIBE)
         if request.session.stateless:
             return await self._exchange(request, message)
         message = stateless.with_envelope(message, request.session.hello, self.log_level)
@@ -87,11 +76,11 @@ class UpstreamConnection(RawClient):
     def announce_new_roots(self) -> None:
         self.roots_asked.clear()
         self._roots_answered.clear()
-        self.link.send(notification(ROOTS_CHANGED))
+        self.link.send(notification(rpc.ROOTS_CHANGED))
 
     def hear(self, message: Message) -> None:
         method, params = message["method"], part(message, "params")
-        if method == PROGRESS:
+        if method == rpc.PROGRESS:
             if request := self._tokens.get(key_in(params, "progressToken")):
                 request.progress(params)
             return
@@ -100,7 +89,7 @@ class UpstreamConnection(RawClient):
             if acknowledged := self._acknowledgements.pop(subscription, None):
                 acknowledged.set_result({"result": {}})
             return
-        if method == ROOTS:
+        if method == rpc.ROOTS:
             self._roots_question = message.get("id")
             self.roots_asked.set()
         self.on_message(message)

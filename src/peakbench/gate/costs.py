@@ -29,7 +29,7 @@ def lock_named(name: str) -> str:
 
 
 class Costs:
-    """`exclusive` maps patterns of tool names to locks. What is learned is kept at `path`, if given."""
+    """One server's costs, kept at `path` if that is given. `exclusive` maps patterns of tools to locks."""
 
     def __init__(
         self,
@@ -96,7 +96,7 @@ class Costs:
         return f"Cost: {', '.join(parts) or ('negligible' if figures else 'not yet measured')}."
 
     def _add_profile(self, tool: str, profile: ToolProfile) -> None:
-        """Memory and quotas go by the largest sample, since too little of them fails a call."""
+        """Takes in a profile. Memory and quotas go by its largest sample, since a lack fails a call."""
         figures = dict(profile.demand)
         samples = [sample for given in profile.inputs for sample in (*given.cold, *given.warm)]
         for sample in filter(None, [profile.greatest, profile.warm, *samples]):

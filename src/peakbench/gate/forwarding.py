@@ -2,6 +2,7 @@
 
 import asyncio
 import time
+from functools import partial
 
 from peakbench.gate.admission_queue import NO_TOOL, QueuedCall, Refused
 from peakbench.gate.instance import ServerInstance
@@ -30,7 +31,7 @@ async def forward(
     while answer is None:
         instance = await server.instance_for(request)
         call = server.queue.ask(instance.host, tool, request.session.name, params.get("arguments"))
-        request.send_waiting_notes(lambda call=call: server.queue.progress(call))  # type: ignore[misc]
+        request.send_waiting_notes(partial(server.queue.progress, call))
         try:
             await server.queue.enter(call)
             answer = await _run(instance, call, request, message)
@@ -81,10 +82,8 @@ async def _wait_for_work_to_end(instance: ServerInstance, late_answer: Answer) -
     """Wait for an answer, or for quiet: a server may ignore a cancel, and one that obeys says nothing."""
     cancelled_at = time.monotonic()
     while not await first_of([late_answer], _QUIET_S / 10):
-        worked_at = instance.host.meter.worked_at if instance.host.meter else 0
-        if time.monotonic() > min(
-            max(cancelled_at, worked_at) + _QUIET_S, cancelled_at + _MAX_HOLD_AFTER_CANCEL_S
-        ):
+        now, quiet_since = time.monotonic(), max(cancelled_at, instance.host.worked_at)
+        if now > quiet_since + _QUIET_S or now > cancelled_at + _MAX_HOLD_AFTER_CANCEL_S:
             return
 
 

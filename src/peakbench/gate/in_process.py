@@ -106,14 +106,12 @@ class Gate:
         self.close()
 
     def _count_own_growth(self) -> None:
-        """What the program takes between calls is its own, and not memory that a later call could reuse."""
+        """Adds to the resident size what the program took between calls, which no call could reuse."""
         if not self._host.calls:
             self._host.measure(max_age_s=0.05)
+            resident = self._host.costs.model.resident
             for name, amount in self._host.size.items():
-                resident, grown = (
-                    self._host.costs.model.resident,
-                    amount - self._size_after_calls.get(name, 0),
-                )
+                grown = amount - self._size_after_calls.get(name, 0)
                 resident[name] = min(resident.get(name, 0) + max(grown, 0), amount)
             self._size_after_calls = self._host.size
 

@@ -32,12 +32,10 @@ def _texts(arguments: object) -> Iterator[str]:
     for value in values:
         if isinstance(value, dict | list | tuple):
             values += value.values() if isinstance(value, dict) else value
+        elif isinstance(value, str | Path):
+            yield str(value)
         else:
-            yield (
-                str(value)
-                if isinstance(value, str | Path)
-                else " " * (len(value) if isinstance(value, bytes) else 8)
-            )
+            yield " " * (len(value) if isinstance(value, bytes) else 8)
 
 
 def _names(text: str) -> Iterator[str]:

@@ -24,7 +24,7 @@ _RESERVED_S = 3600
 
 
 class ServerInstance:
-    """It runs one process, or one remote session, at a time. A server has one for each set of roots."""
+    """Runs one process, or one remote session, at a time. A server has an instance for each set of roots."""
 
     def __init__(self, server: "UpstreamServer") -> None:
         self.server, self._queue, spec = server, server.queue, server.spec
@@ -97,18 +97,14 @@ class ServerInstance:
     async def _stop_if_frozen(self, connection: UpstreamConnection, signs_of_life: list[Answer]) -> None:
         silent_since = time.monotonic()
         while not await first_of(signs_of_life, 0.1) and connection is self.connection:
-            now, worked_at = time.monotonic(), self.host.meter.worked_at if self.host.meter else 0
+            now, quiet_since = time.monotonic(), max(silent_since, self.host.worked_at)
             if connection.serving:  # A call that nobody cancelled is never ended.
                 silent_since = now
-            elif now > min(
-                max(silent_since, worked_at) + FROZEN_AFTER_S, silent_since + FROZEN_WHILE_BUSY_AFTER_S
-            ):
+            elif now > quiet_since + FROZEN_AFTER_S or now > silent_since + FROZEN_WHILE_BUSY_AFTER_S:
                 cause = f"answered nothing for {now - silent_since:.0f} s after its calls were cancelled"
                 stderr = connection.process.stderr if connection.process else ""
                 self.server.report(ServerError(self.server.name, f"{cause}, and is restarted", stderr=stderr))
-                self.notice = (
-                    f"The server {self.server.name!r} {cause}. It was restarted, and lost its state."
-                )
+                self.notice = f"The server {self.server.name!r} {cause}, so it was restarted, with no state."
                 self.stop()
         for answer in signs_of_life[1:]:
             answer.cancel()
@@ -129,10 +125,8 @@ class ServerInstance:
         connection.on_greeting = partial(server.read_listing, self, connection)
         try:
             await connection.open(server.opening_hello)
-        except Exception as cause:  # Whatever it is, the calls that wait for this start must hear of it.
-            error = (
-                cause if isinstance(cause, ServerError) else ServerError(server.name, f"failed: {cause!r}")
-            )
+        except Exception as fault:  # Whatever it is, the calls that wait for this start must hear of it.
+            error = fault if isinstance(fault, ServerError) else ServerError(server.name, f"met {fault!r}")
             server.start_ended(error)
             started.set_result(error)
             return

@@ -22,7 +22,7 @@ _UNCHANGED_MB = 1
 
 
 class Recorder:
-    """Each gate writes a file of its own in `folder`. With `content`, it holds arguments and results."""
+    """Writes a new trace in `folder`, if that is given. With `content`, it holds arguments and results."""
 
     def __init__(
         self, capacity: Capacity, folder: Path | None = None, content: bool = False, watch: bool = False

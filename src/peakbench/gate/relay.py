@@ -22,7 +22,7 @@ _LISTS = {kind.method: kind for kind in KINDS}
 
 
 class McpRelay:
-    """A transport hands each message to `receive`, and calls `leave` when a client has gone."""
+    """Answers clients. A transport hands each message to `receive`, and calls `leave` when a client goes."""
 
     def __init__(self, directory: Directory, callbacks: Callbacks) -> None:
         self._directory, self._callbacks, self._servers = directory, callbacks, directory.servers
@@ -59,9 +59,8 @@ class McpRelay:
     async def close(self) -> None:
         for task in self._tasks:
             task.cancel()
-        await asyncio.gather(
-            *self._tasks, *(server.close() for server in self._servers), return_exceptions=True
-        )
+        closing = [server.close() for server in self._servers]
+        await asyncio.gather(*self._tasks, *closing, return_exceptions=True)
 
     def _notified(self, session: Session, message: Message) -> None:
         method, params = message["method"], part(message, "params")
@@ -133,9 +132,8 @@ class McpRelay:
                     connection.set_log_level(server.log_level)
             return {"result": {}}
         if method == stateless.DISCOVER and session.stateless:
-            return {
-                "result": stateless.discovery_of(await self._directory.greeting(stateless.STATELESS_VERSION))
-            }
+            greeting = await self._directory.greeting(stateless.STATELESS_VERSION)
+            return {"result": stateless.discovery_of(greeting)}
         if self._directory.only and method != stateless.DISCOVER:
             return await forward(self._directory.only, request, params)
         raise RpcError(rpc.METHOD_NOT_FOUND, "Method not found")
@@ -153,9 +151,8 @@ class McpRelay:
         for group in groups:
             found: dict[UpstreamServer, Message] = {}
             for server in group:
-                if "error" not in (
-                    answer := await forward(server, request, request.params | {"uri": own_uri})
-                ):
+                answer = await forward(server, request, request.params | {"uri": own_uri})
+                if "error" not in answer:
                     found[server] = answer
             if len(found) > 1:
                 raise ambiguous_uri(uri, found)
@@ -170,7 +167,7 @@ class McpRelay:
         answer = _not_found(uri)
         own_uri, groups = await self._directory.holders(uri)
         for server in itertools.chain(*groups):
-            subscribers = self._callbacks.subscribers[server][own_uri]
+            subscribers = self._callbacks.subscribers[server].setdefault(own_uri, {})
             if request.method == rpc.UNSUBSCRIBE:
                 subscribers.pop(request.session, None)
                 if subscribers:

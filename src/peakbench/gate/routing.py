@@ -50,7 +50,7 @@ def ambiguous_uri(uri: str, servers: Iterable[UpstreamServer]) -> RpcError:
 
 
 class Directory:
-    """In front of one server, it shows that server as it is. A slow one among several joins when it can."""
+    """Joins the servers' lists. A single server is shown as it is, and a slow one joins when it can."""
 
     def __init__(self, servers: Sequence[UpstreamServer], describe_costs: bool = False) -> None:
         self.servers, self._describe_costs = servers, describe_costs
@@ -130,10 +130,9 @@ class Directory:
 
     async def _wait_for(self, events: Iterable[asyncio.Event], limit_s: float) -> None:
         """Wait for the servers' events: among several, only until `limit_s` after the first request."""
+        left_s = None if self.only else self._first_asked_at + limit_s - time.monotonic()
         with suppress(TimeoutError):
-            async with asyncio.timeout(
-                None if self.only else self._first_asked_at + limit_s - time.monotonic()
-            ):
+            async with asyncio.timeout(left_s):
                 for event in events:
                     await event.wait()
 
@@ -162,15 +161,12 @@ class Directory:
 
         def is_shared(server: UpstreamServer, uri: str) -> bool:
             start = uri.partition("{")[0]
-            return any(
-                start.startswith(_starts(other, TEMPLATES))
-                or any(
-                    theirs.startswith(start)
-                    for theirs in _starts(other, TEMPLATES) + _starts(other, RESOURCES)
-                )
-                for other in self.servers
-                if other is not server
-            )
+            others = [other for other in self.servers if other is not server]
+            theirs = [
+                one for other in others for one in _starts(other, TEMPLATES) + _starts(other, RESOURCES)
+            ]
+            is_within_template = any(start.startswith(_starts(other, TEMPLATES)) for other in others)
+            return is_within_template or any(one.startswith(start) for one in theirs)
 
         shown = []
         for one, item in listed:
@@ -192,12 +188,8 @@ class Directory:
 
 async def _list_of(server: UpstreamServer, kind: ListKind, request: ClientRequest) -> Message:
     """Return one server's answer to a list request, as this client should see it."""
-    if (
-        kind is RESOURCES
-        and server.separates(request.session)
-        and server.listing
-        and server.listing.answers(kind)
-    ):
+    has_list = server.listing and server.listing.answers(kind)
+    if kind is RESOURCES and has_list and server.separates(request.session):
         # Resources may be the files under a client's roots, so only its own instance can list them.
         answer = await fetch_pages(kind, partial(forward, server, request))
     else:

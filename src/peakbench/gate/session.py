@@ -108,21 +108,21 @@ class ClientRequest:
 
     def can_carry(self, method: str) -> bool:
         """Say whether the client can be asked this while the request is open."""
-        return self.session.supports(method) and (
-            not self.session.stateless or self.method in MAY_ASK_FOR_INPUT
-        )
+        may_be_asked = not self.session.stateless or self.method in MAY_ASK_FOR_INPUT
+        return may_be_asked and self.session.supports(method)
 
     async def ask(self, question: Message) -> Message:
         """Ask the client, and return its result. Raise RpcError if it gives none."""
         reply: asyncio.Future[Message] = asyncio.get_running_loop().create_future()
-        asked = Question(
-            {"jsonrpc": "2.0"} | question, lambda m: None if reply.done() else reply.set_result(m)
-        )
-        self.session.put_question(asked, self.send)
+
+        def take(answer: Message) -> None:
+            if not reply.done():
+                reply.set_result(answer)
+
+        self.session.put_question(Question({"jsonrpc": "2.0"} | question, take), self.send)
         if error := part(await reply, "error"):
-            raise RpcError(
-                INTERNAL_ERROR, f"The client refused {question.get('method')}: {error.get('message')}"
-            )
+            refused = f"The client refused {question.get('method')}"
+            raise RpcError(INTERNAL_ERROR, f"{refused}: {error.get('message')}")
         return part(reply.result(), "result")
 
     def send_waiting_notes(self, text: Callable[[], str]) -> None:

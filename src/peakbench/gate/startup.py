@@ -57,9 +57,8 @@ async def run_gate(options: GateOptions) -> None:
     capacity = options.capacity or own_machine().capacity()
     check_limits_apply(capacity, profiles.values(), "--capacity")
     recorder = Recorder(capacity, options.trace, options.trace_content, options.watch)
-    queue = AdmissionQueue(
-        capacity, recorder, options.watch, options.max_queue, options.max_wait_s, options.enforce
-    )
+    limits = options.max_queue, options.max_wait_s, options.enforce
+    queue = AdmissionQueue(capacity, recorder, options.watch, *limits)
     stop = asyncio.Event()
     for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
         asyncio.get_running_loop().add_signal_handler(number, stop.set)
@@ -111,10 +110,9 @@ def _read_profiles(path: Path, specs: Mapping[str, ServerSpec]) -> dict[str, Ser
 
 
 def _allow_more_files() -> None:
-    """Each call that waits over HTTP holds a connection, and the usual limit is 1,024 or less."""
+    """Raise the limit on open files, since each call that waits over HTTP holds a connection."""
     soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
     with suppress(ValueError, OSError):
         if 0 <= soft < _OPEN_FILES:
-            resource.setrlimit(
-                resource.RLIMIT_NOFILE, (_OPEN_FILES if hard < 0 else min(_OPEN_FILES, hard), hard)
-            )
+            allowed = _OPEN_FILES if hard < 0 else min(_OPEN_FILES, hard)
+            resource.setrlimit(resource.RLIMIT_NOFILE, (allowed, hard))

@@ -29,9 +29,12 @@ class _OpenRequest:
     question_id: int | None = None
     expiry: asyncio.TimerHandle | None = None
 
+    def answer_question(self, answer: Message) -> None:
+        self.request.session.take_answer(response(self.question_id, answer))
+
 
 class InputRounds:
-    """`start` serves a request in a task of its own, as if its client could be asked at any time."""
+    """Turns a request's questions into rounds. `start` must serve a request in a task of its own."""
 
     def __init__(self, start: Callable[[ClientRequest], None]) -> None:
         self._start = start
@@ -66,23 +69,17 @@ class InputRounds:
         if not (isinstance(state, str) and state.startswith(_STATE_PREFIX)):
             return None  # Any other state is a server's own.
         if not (served := self._waiting.pop(state, None)) or not served.expiry:
-            raise RpcError(
-                rpc.INVALID_PARAMS, "This requestState has expired; make the request again without it"
-            )
+            raise RpcError(rpc.INVALID_PARAMS, "This requestState has expired; ask again without it")
         served.expiry.cancel()
         given = part(current.params, "inputResponses").get("input")
         missing = RpcError(rpc.INVALID_PARAMS, "The client gave no input").answer
-        served.request.session.take_answer(
-            response(served.question_id, missing if given is None else {"result": given})
-        )
+        served.answer_question(missing if given is None else {"result": given})
         return served
 
     def _expire(self, state: str) -> None:
         served = self._waiting.pop(state)
         served.request.cancel({"reason": "The client did not come back with the input"})
-        served.request.session.take_answer(
-            response(served.question_id, RpcError(rpc.INTERNAL_ERROR, "The client left").answer)
-        )
+        served.answer_question(RpcError(rpc.INTERNAL_ERROR, "The client left").answer)
 
 
 def _notify(current: ClientRequest, message: Message) -> None:
@@ -113,9 +110,8 @@ async def listen(
     callbacks.sessions.append(listener)
     try:
         for uri in list_in(asked, "resourceSubscriptions"):
-            if "error" not in await serve(
-                ClientRequest(listener, notification(rpc.SUBSCRIBE, {"uri": uri}), pass_on)
-            ):
+            subscription = ClientRequest(listener, notification(rpc.SUBSCRIBE, {"uri": uri}), pass_on)
+            if "error" not in await serve(subscription):
                 uris.append(uri)
         honoured |= {"resourceSubscriptions": uris} if uris else {}
         request.send(notification(stateless.ACKNOWLEDGED, {"notifications": honoured, "_meta": stamp}))

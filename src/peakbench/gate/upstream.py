@@ -28,7 +28,7 @@ _RETRY_AFTER_S, _REFRESH_WAIT_S, _OPTIONAL_LIST_WAIT_S, _ROOTS_WAIT_S = 30, 5, 2
 
 
 class UpstreamServer:
-    """`listener` gets whatever the server says unasked.
+    """One server of the config, with its lists and its instances. `listener` gets what it says unasked.
 
     With a `listing_key`, which stands for all that its lists may depend on, they are kept for later runs.
     """

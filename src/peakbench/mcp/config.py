@@ -40,7 +40,7 @@ class _Declared(Record):
 
 
 class _Entry(BaseModel):
-    """Other fields are the client's own business."""
+    """A server's entry in a client's file. Other fields are the client's own, and are ignored."""
 
     model_config = ConfigDict(coerce_numbers_to_str=True)
 
@@ -61,7 +61,7 @@ class _Entry(BaseModel):
 
 
 def read_config(path: Path, only: Collection[str] | None = None) -> dict[str, ServerSpec]:
-    """The enabled servers. With `only`, the rest are not read, so a key that they lack does no harm."""
+    """Read the enabled servers. With `only`, the rest are not read, so a key that they lack does no harm."""
     data = read_client_file(path)
     section, entries = find_servers(data, path)
     enabled = [name for name, entry in entries.items() if not is_disabled(entry)]
@@ -96,7 +96,7 @@ def project_of(path: Path) -> Path:
 
 
 def find_servers(data: Any, path: Path) -> tuple[str, dict[str, Any]]:
-    """VS Code's settings nest them under "mcp", and Claude Code's user file under each project's folder."""
+    """Return the section's name and its servers, which may be nested under "mcp" or the project's folder."""
     found: dict[str, dict[str, Any]] = {}
     for place in (data, _part(data, "mcp"), _part(_part(data, "projects"), str(Path.cwd()))):
         for section in SECTIONS:

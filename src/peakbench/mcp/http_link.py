@@ -26,16 +26,13 @@ _FAULTS = (httpx2.HTTPError, httpx2.InvalidURL, ValueError)
 
 
 class HttpLink:
-    """Each request is a POST of its own, so one that fails leaves the others running."""
+    """Sends each request as a POST of its own, so one that fails leaves the others running."""
 
     def __init__(self, spec: ServerSpec) -> None:
         self.name, self._url, self._headers = spec.name, spec.url or "", _MEDIA | dict(spec.headers)
         self.sent_at = self.received_at = 0.0
-        timeout, limits = (
-            httpx2.Timeout(spec.startup_timeout_s, read=None),
-            httpx2.Limits(max_connections=None),
-        )
-        self._http = httpx2.AsyncClient(timeout=timeout, limits=limits)
+        timeout = httpx2.Timeout(spec.startup_timeout_s, read=None)
+        self._http = httpx2.AsyncClient(timeout=timeout, limits=httpx2.Limits(max_connections=None))
         self._incoming: asyncio.Queue[bytes | RequestError | None] = asyncio.Queue()
         self._initialize: Message = {}
         self._session: dict[str, str] = {}

@@ -59,14 +59,11 @@ async def fetch_pages(kind: ListKind, ask: Callable[[Message], Awaitable[Message
     cursors: list[str] = []
     while "error" not in (answer := await ask({"cursor": cursors[-1]} if cursors else {})):
         page = dict(part(answer, "result"))
-        items += [
-            item for item in list_in(page, kind.key) if isinstance(part(item).get(kind.identifier), str)
-        ]
+        items += [one for one in list_in(page, kind.key) if isinstance(part(one).get(kind.identifier), str)]
         if (cursor := page.pop("nextCursor", None)) is None:  # An empty cursor is a cursor.
             return {"result": page | {kind.key: items}}
         if cursor in cursors or len(cursors) >= _MAX_PAGES:  # It would never end.
-            return {
-                "result": page | {kind.key: list({item[kind.identifier]: item for item in items}.values())}
-            }
+            distinct = {item[kind.identifier]: item for item in items}
+            return {"result": page | {kind.key: list(distinct.values())}}
         cursors.append(cursor)
     return {"error": answer["error"]}

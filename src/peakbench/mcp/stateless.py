@@ -10,16 +10,8 @@ from base64 import b64encode
 from collections.abc import Awaitable, Callable, Iterator
 from typing import Any
 
-from peakbench.mcp.rpc import (
-    INTERNAL_ERROR,
-    INVALID_PARAMS,
-    RESOURCE_NOT_FOUND,
-    Message,
-    RpcError,
-    list_in,
-    part,
-    with_meta,
-)
+from peakbench.mcp import rpc
+from peakbench.mcp.rpc import Message, RpcError, list_in, part, with_meta
 
 STATELESS_VERSION = "2026-07-28"
 DISCOVER, LISTEN = "server/discover", "subscriptions/listen"
@@ -98,13 +90,13 @@ async def supplying_input(request: Message, send: Ask, supply: Ask) -> Message:
         given = {"inputResponses": responses or None, "requestState": answer["result"].get("requestState")}
         given = {key: value for key, value in given.items() if value is not None}
         await asyncio.sleep(0 if questions else _INPUT_RETRY_S)
-    raise RpcError(INTERNAL_ERROR, f"The server still asked for input after {_MAX_INPUT_ROUNDS} rounds")
+    raise RpcError(rpc.INTERNAL_ERROR, f"The server still asked for input after {_MAX_INPUT_ROUNDS} rounds")
 
 
 def for_stateless_client(method: str, answer: Message) -> Message:
     """Add to an answer what this revision requires and the earlier ones lack."""
-    if part(answer, "error").get("code") == RESOURCE_NOT_FOUND:
-        return answer | {"error": answer["error"] | {"code": INVALID_PARAMS}}
+    if part(answer, "error").get("code") == rpc.RESOURCE_NOT_FOUND:
+        return answer | {"error": answer["error"] | {"code": rpc.INVALID_PARAMS}}
     if "error" in answer or "resultType" in part(answer, "result"):
         return answer
     cacheable = method.endswith("/list") or method in (DISCOVER, "resources/read")

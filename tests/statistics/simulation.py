@@ -126,7 +126,7 @@ def three_agents(random, tasks, rate):
     return [balanced(outcomes, contested) for outcomes in luck]
 
 
-def false_winners(draw, tasks, rate, runs=RUNS):
+def false_winners(draw, tasks, rate, runs=2 * RUNS):
     """The share of runs in which any of some equal contestants is called ahead of another."""
     random = np.random.default_rng([tasks, round(100 * rate)])
     return np.mean([bool(clear_leads(draw(random, tasks, rate))) for _ in range(runs)])

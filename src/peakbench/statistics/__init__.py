@@ -17,6 +17,8 @@ from numpy.typing import NDArray
 from peakbench.statistics.distributions import beta_quantile, sign_flip_p_value, student_t_quantile
 
 ALPHA = 0.05
+LEAD_ALPHA = 0.04
+"""The level for naming a lead. It keeps a margin below 5%, since uneven repeats make the test inexact."""
 DIGITS = 9
 """Scores that agree to this many decimals are equal; the rest is floating-point error."""
 _NEGLIGIBLE = 1e-12
@@ -84,7 +86,7 @@ def clear_leads(contestants: Sequence[Series]) -> set[tuple[int, int]]:
         tests.append((p_value, (one, other) if lead > 0 else (other, one)))
     leads = set()
     for passed, (p_value, pair) in enumerate(sorted(tests)):
-        if p_value >= ALPHA / (len(tests) - passed):
+        if p_value >= LEAD_ALPHA / (len(tests) - passed):
             break
         leads.add(pair)
     return leads

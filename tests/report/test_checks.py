@@ -58,6 +58,7 @@ def test_a_failure_exits_with_1_and_names_cases_beside_the_json(studied):
     assert "headline" in peakbench("report", studied, "--require", "hedline>=1", status=2).stderr
 
 
+@pytest.mark.slow
 def test_a_changed_python_scheduler_is_compared_with_its_earlier_self(pairs, tmp_path):
     for out, delays in (("before", "{'b': 1}"), ("after", "dict()")):
         (tmp_path / "mine.py").write_text(f"def schedule(question):\n    return {delays}  # {out}\n")

@@ -50,6 +50,7 @@ def test_markdown_keeps_a_cell_on_its_line():
     assert as_markdown(table) == "## T\n\n| Agent | N |\n| --- | --: |\n| a\\|b \\[x\\](y) | 1,200 |\n"
 
 
+@pytest.mark.slow
 def test_a_wrong_target_is_refused_and_loses_nothing(studied, tmp_path):
     stored = (studied / "replies.jsonl").read_bytes()
     assert "is a folder" in peakbench("report", studied, "--html", tmp_path, status=2).stderr

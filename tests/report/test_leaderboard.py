@@ -113,6 +113,7 @@ def test_a_lead_of_one_case_names_no_winner(pairs, tmp_path):
     assert row["Finding"] == "cannot be told apart"
 
 
+@pytest.mark.slow
 def test_an_edge_f1_with_one_mistake_does_not_read_as_perfect(tmp_path):
     agents = {"a": lambda number, _: TRUE_PLAN if number else {"needs": {"c": ["a"]}}}
     summary = summary_of(answered(write_pairs(tmp_path / "s", 100), tmp_path / "run", agents, ["plan"]))

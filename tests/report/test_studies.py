@@ -17,6 +17,7 @@ def tables(studied):
     return {table.name: table for study in all_studies(summary_of(studied)) for table in study.tables}
 
 
+@pytest.mark.slow
 def test_one_option_of_run_supplies_every_study(studied):
     studies = json.loads(peakbench("report", studied, "--json").stdout)["studies"]
     assert len(studies) == 12
@@ -119,6 +120,7 @@ def test_the_study_by_tier_shows_both_shares_and_does_not_balance_them(tmp_path)
     assert [chart.name for chart in study.charts] == ["tiers", "tiers-contested", "tiers-rest"]
 
 
+@pytest.mark.slow
 def test_the_commands_that_an_empty_study_names_supply_it(tmp_path):
     write_pairs(tmp_path / "my suite")
     (tmp_path / "mine.py").write_text("def schedule(question):\n    return {'b': 1}\n")

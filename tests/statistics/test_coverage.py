@@ -13,7 +13,7 @@ from tests.statistics.simulation import (
 )
 
 GRIDS = [
-    pytest.param([(6, 0.05), (30, 0.88)], id="two cells"),
+    pytest.param([(6, 0.05), (30, 0.88)], id="two cells", marks=pytest.mark.slow),
     pytest.param([(tasks, rate) for tasks in TASKS for rate in RATES], id="all", marks=pytest.mark.full),
 ]
 

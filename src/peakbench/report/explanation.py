@@ -96,19 +96,14 @@ def show_case(results: Results, row: AnyRow) -> None:
 def _missed(workflow: Workflow, edge: Edge) -> str:
     before, step = edge
     evidence = workflow.steps[step].evidence.get(before)
-    shown = (
-        f" The trial that showed it: {evidence.detail.rstrip('.')}." if evidence and evidence.detail else ""
-    )
+    shown = f" The evidence: {evidence.detail.rstrip('.')}." if evidence and evidence.detail else ""
     return f"Missed: {step} needs {before}, so the run would break.{shown}"
 
 
 def _invented(workflow: Workflow, edge: Edge) -> str:
     before, step = edge
-    truth = (
-        "it is the other way round"
-        if Precedence(workflow.needs).implies((step, before))
-        else "they may run at once"
-    )
+    is_reversed = Precedence(workflow.needs).implies((step, before))
+    truth = "it is the other way round" if is_reversed else "they may run at once"
     return f"Invented: {step} does not need {before}; {truth}."
 
 

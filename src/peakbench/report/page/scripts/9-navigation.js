@@ -29,10 +29,10 @@ addIndexedView("traces", "trace", (article, position) => {
   if (box) setChildren(box, zoomableTimeline((traceTimelines ??= dataOf("traces"))[position]));
 });
 
-/** Lets a long name break after a / or _, and keeps each number on one line with its unit. */
+/** Lets a long name break after a slash, and keeps each number on one line with its unit. */
 function markBreaks(view) {
   for (const item of view.querySelectorAll(".sentences li:not(:has(*))")) {
-    const parts = item.textContent.replace(/(?<=\d) (?=(s|MB|cores?|units?)\b)/g, "\u00a0").split(/(?<=[/_])/);
+    const parts = item.textContent.replace(/(?<=\d) (?=(s|MB|cores?|units?)\b)/g, "\u00a0").split(/(?<=\/)/);
     setChildren(item, parts.map((part) => [part, html("wbr")]));
   }
 }

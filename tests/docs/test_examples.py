@@ -20,6 +20,7 @@ from tests.live.installed import installed_harness
 from tests.support import ROOT
 
 _INSTALLERS = {"servers": (CATALOGUE, installed_server), "harnesses": (PACKAGES, installed_harness)}
+_IN_CI = {"archives", "embeddings", "files", "memory", "time"}
 _INTERPRETERS = {"sh": ["bash", "-e", "-o", "pipefail", "-c"], "python": [sys.executable, "-c"]}
 
 
@@ -76,8 +77,14 @@ class Reader:
             link.symlink_to(cache_folder(parts[0]).joinpath(*parts[1:]).resolve())
 
 
-@pytest.mark.slow
-@pytest.mark.parametrize("page", [page for page in PAGES if any(one.runs for one in page.blocks)], ids=str)
+def marked(page):
+    """A page that installs what CI does not is left to the full check."""
+    commands = [words for block in page.blocks if block.runs for words in block.commands]
+    installed = {name for words in commands if words[1:2] == ["install"] for name in words[2:] or ["all"]}
+    return pytest.param(page, marks=pytest.mark.slow if installed <= _IN_CI else pytest.mark.full, id=str(page))
+
+
+@pytest.mark.parametrize("page", [marked(page) for page in PAGES if any(one.runs for one in page.blocks)])
 def test_the_examples_work(page, tmp_path):
     if problem := sandbox_problem():
         pytest.skip(f"needs a network of its own: {problem}")

@@ -19,6 +19,7 @@ OFFLINE = ["bwrap", "--unshare-net", "--dev-bind", "/", "/", "--die-with-parent"
 
 
 @pytest.mark.parametrize("framework", ["openai-agents", "langchain", "pydantic-ai"])
+@pytest.mark.full
 def test_an_unchanged_agent_works_through_the_gate(bench, framework):
     python = installed_harness(framework).command[0]
     if sandbox_problem():

@@ -7,7 +7,7 @@ import pytest
 from peakbench.mcp.results import CallResult
 from peakbench.system.process import ServerError
 from peakbench.system.server_spec import ServerSpec
-from tests.servers.support import HERE, in_loop, running
+from tests.servers.support import HERE, in_loop, running, tiny
 
 SDK_SERVER = str(HERE / "sdk_server.py")
 
@@ -54,6 +54,14 @@ async def test_a_remote_failure_names_the_server_and_not_its_key(tmp_path, url):
                 async with running(ServerSpec("far", url=f"{address}?key=hush"), tmp_path):
                     pass
             assert "hush" not in str(failure.value)
+
+
+@in_loop
+async def test_a_server_that_dies_of_the_probe_for_the_new_revision_is_probed_once(tmp_path):
+    for _ in range(2):
+        async with running(tiny("--die-of-probe"), tmp_path) as server:
+            assert "echo" in server.tools
+    assert (tmp_path / "probes").read_text() == "died\n"
 
 
 def test_a_results_text_and_data():

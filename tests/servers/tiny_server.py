@@ -186,6 +186,10 @@ def main():
         print("waiting for a licence", file=sys.stderr, flush=True)
         time.sleep(600)
     for request in map(json.loads, sys.stdin):
+        if request.get("method") == "server/discover" and "--die-of-probe" in sys.argv:
+            with open("probes", "a") as probes:  # noqa: PTH123
+                probes.write("died\n")
+            die()
         if "id" in request and "--threads" in sys.argv:
             threading.Thread(target=answer, args=[request], daemon=True).start()
         elif "id" in request:

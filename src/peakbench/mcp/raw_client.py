@@ -28,6 +28,8 @@ OWN_HELLO: Message = {
     "clientInfo": {"name": "peakbench", "version": "1"},
 }
 _PROBE_WAIT_S, _PROBE_AFTER_PING_S, _PROBED_START_S = 5.0, 0.25, 20.0
+_broken_by_probe: set[tuple[str | None, ...]] = set()
+"""The servers that did not start with the probe, and so are spared it from then on."""
 
 
 class RawClient:
@@ -52,11 +54,14 @@ class RawClient:
     async def open(self, hello: Message = OWN_HELLO) -> None:
         """Start the server and agree on a revision, trying first the one in `hello`. Raise ServerError."""
         self.hello, limit_s = hello, self.spec.startup_timeout_s
-        if hello["protocolVersion"] == stateless.STATELESS_VERSION and not self.spec.handshake:
+        launch = (self.spec.command, *self.spec.args, self.spec.url)
+        may_probe = not self.spec.handshake and launch not in _broken_by_probe
+        if hello["protocolVersion"] == stateless.STATELESS_VERSION and may_probe:
             try:
                 await self._start(min(limit_s, _PROBED_START_S), probe_first=True)
             except ServerError as error:
                 log.debug("%s; trying again without the probe, which breaks some old servers", error)
+                _broken_by_probe.add(launch)
         if not self.greeting:
             await self._start(limit_s, probe_first=False)
         async with self._starting(limit_s):

@@ -81,7 +81,9 @@ def marked(page):
     """A page that installs what CI does not is left to the full check."""
     commands = [words for block in page.blocks if block.runs for words in block.commands]
     installed = {name for words in commands if words[1:2] == ["install"] for name in words[2:] or ["all"]}
-    return pytest.param(page, marks=pytest.mark.slow if installed <= _IN_CI else pytest.mark.full, id=str(page))
+    return pytest.param(
+        page, marks=pytest.mark.slow if installed <= _IN_CI else pytest.mark.full, id=str(page)
+    )
 
 
 @pytest.mark.parametrize("page", [marked(page) for page in PAGES if any(one.runs for one in page.blocks)])

@@ -51,6 +51,7 @@ async def next_event(reader):
     return json.loads(await reader.readline())
 
 
+@pytest.mark.slow
 def test_a_thousand_calls_from_four_clients_share_one_budget_and_all_complete(bench):
     costs = {"heavy": 1500, "work": 400, "light": 100}
     demands = {tool: {"memory_mb": size} for tool, size in costs.items()}
@@ -182,9 +183,9 @@ def test_a_remote_server_is_relayed_and_its_loss_is_reported(bench):
         gate = bench.gate({"far": {"url": remote.url}, "down": {"url": down}})
         told = gate.call("absent")["error"]["message"]
     assert "'down' could not be reached" in told and "secret" not in told
-    call = gate.begin_call("ask", method="roots/list")
-    gate.send(id=gate.told("roots/list")["id"], result={"roots": []})
-    assert data(gate.answer(call))["result"] == {"roots": []}
+    call = gate.begin_call("ask", method="elicitation/create")
+    gate.send(id=gate.told("elicitation/create")["id"], result={"action": "decline"})
+    assert data(gate.answer(call))["result"] == {"action": "decline"}
     assert gate.call("mirror")["result"]["unheard-of"] == [None]
     call = gate.begin_call("work", until=str(bench.folder / "never"))
     eventually(bench.labels)

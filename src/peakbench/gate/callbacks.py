@@ -4,7 +4,7 @@ from collections import defaultdict
 
 from peakbench.gate.connection import UpstreamConnection
 from peakbench.gate.instance import ServerInstance
-from peakbench.gate.session import ClientRequest, Question, Send, Session
+from peakbench.gate.session import ClientRequest, Send, ServerQuestion, Session
 from peakbench.gate.upstream import UpstreamServer
 from peakbench.mcp import rpc
 from peakbench.mcp.rpc import Message, RpcError, list_in, part, response
@@ -79,7 +79,7 @@ class Callbacks:
         able = able or [one for one, request in callers.items() if request.can_carry(method)] or idle
         if not able:
             raise RpcError(rpc.METHOD_NOT_FOUND, f"The client does not support {method}")
-        able[0].put_question(Question(message, reply, connection), _sender(able[0], callers))
+        able[0].put_question(ServerQuestion(message, reply, connection), _sender(able[0], callers))
 
     def _withdraw_question(self, connection: UpstreamConnection, message: Message, callers: Callers) -> None:
         params = part(message, "params")

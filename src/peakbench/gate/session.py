@@ -16,7 +16,7 @@ _question_ids = itertools.count()
 
 
 @dataclass(eq=False)
-class Question:
+class ServerQuestion:
     """A request to a client, such as a server's for sampling. `reply` takes the client's response."""
 
     message: Message
@@ -40,7 +40,7 @@ class Session:
     roots: list[Any] | None = None
     """As it last gave them to the gate."""
     requests: dict[Any, "ClientRequest"] = field(default_factory=dict)
-    questions: dict[int, Question] = field(default_factory=dict)
+    questions: dict[int, ServerQuestion] = field(default_factory=dict)
     _early: list[Message] | None = field(default_factory=list)
 
     @property
@@ -65,7 +65,7 @@ class Session:
         known = feature in ("roots", "sampling", "elicitation")
         return feature in part(self.hello, "capabilities") if known else not self.stateless
 
-    def put_question(self, question: Question, send: Send) -> None:
+    def put_question(self, question: ServerQuestion, send: Send) -> None:
         """Send a question under an id of the gate's own."""
         self.questions[identifier := next(_question_ids)] = question
         send(question.message | {"id": identifier})
@@ -119,7 +119,7 @@ class ClientRequest:
             if not reply.done():
                 reply.set_result(answer)
 
-        self.session.put_question(Question({"jsonrpc": "2.0"} | question, take), self.send)
+        self.session.put_question(ServerQuestion({"jsonrpc": "2.0"} | question, take), self.send)
         if error := part(await reply, "error"):
             refused = f"The client refused {question.get('method')}"
             raise RpcError(INTERNAL_ERROR, f"{refused}: {error.get('message')}")

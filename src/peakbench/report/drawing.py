@@ -39,11 +39,12 @@ def svg(chart: Chart, width: int = EXPORT_WIDTH, titled: bool = True) -> str:
     {"scatter": drawing.scatter, "intervals": drawing.intervals, "lines": drawing.lines}[chart.kind]()
     if chart.kind != "scatter" and any(mark.value.low is not None for mark in chart.known):
         drawing.paragraph("The line through a mark is its 95% interval.")
-    height, paper = math.ceil(drawing.top), ' style="background:#fff"' if titled else ""
+    height, paper = math.ceil(drawing.top), ' style="background:#fff;color:#000"' if titled else ""
     return (
         f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" '
         f'viewBox="0 0 {width} {height}" font-family="Helvetica, Arial, sans-serif" font-size="11" '
-        f'role="img" aria-label="{_escaped(chart.title)}"{paper}>{"".join(drawing.elements)}</svg>'
+        f'fill="currentColor" role="img" aria-label="{_escaped(chart.title)}"{paper}>'
+        f"{''.join(drawing.elements)}</svg>"
     )
 
 
@@ -216,7 +217,7 @@ class _Drawing:
         shape = f"M{at[0]:g} {at[1]:g}{_SHAPES[self.groups.index(group) % 8]}"
         self.elements.append(
             f'<path {self.colour(group, "mark" if tooltip else "key")} d="{interval}{shape}" '
-            f'fill="currentColor" stroke="currentColor">{tooltip}</path>'
+            f'stroke="currentColor">{tooltip}</path>'
         )
 
     def colour(self, group: str, kind: str) -> str:

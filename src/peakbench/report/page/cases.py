@@ -21,6 +21,8 @@ from peakbench.workflow.model import Workflow
 
 _PROMPT_JOINTS = re.compile(r', (?=\{"|"(?:capacity|tools|steps|needs|share_of_capacity)": )')
 """A workflow's prompts share most of their text, in parts that begin at these places."""
+_SENTENCE_JOINTS = re.compile(r", (?=by up to |against |with an |with no |\w+ was over |so the run )")
+"""Likewise, explanations share the clauses that begin at these places."""
 _EXCHANGE = ("trial", "prompt", "reply", "hasReasoning")
 FIELDS = {
     "plans": ("standing", "workflow", "outcome", "missed", "invented", "sentences", "needs", *_EXCHANGE),
@@ -77,7 +79,7 @@ class _Packer:
         needs = None  # A rule has no reply in which its plan could be read.
         if row.reply is None and isinstance(row.plan, dict):
             needs = [[steps.index(before) for before in row.plan.get(step, ())] for step in steps]
-        return [workflow, _plan_outcome(row), missed, invented, self._texts(explain_plan(row)), needs]
+        return [workflow, _plan_outcome(row), missed, invented, self._sentences(explain_plan(row)), needs]
 
     def _schedule(self, row: ScheduleRow) -> list[object]:
         given = {} if row.delays is None or isinstance(row.delays, Invalid) else row.delays
@@ -94,7 +96,7 @@ class _Packer:
             self.pools["replays"].add(answer, lambda: self._replay(row, delays)),
             self.pools["plans"].positions.get(id(row.plan_row)),
             row.verdict and self._texts([row.verdict])[0],
-            self._texts(explain_invented_cost(row)),
+            self._sentences(explain_invented_cost(row)),
         ]
 
     def _replay(self, row: ScheduleRow, delays: list[int]) -> list[object]:
@@ -104,7 +106,7 @@ class _Packer:
             row.score and row.score.latency_s,
             row.score and round(row.score.avoidable_cva, 3),
             delays,
-            self._texts(explain_schedule(self.results, row)),
+            self._sentences(explain_schedule(self.results, row)),
         ]
 
     def _case(self, row: ScheduleRow) -> dict[str, object]:
@@ -139,13 +141,16 @@ class _Packer:
         asked = self.pools["prompts"].add((id(row.workflow), prompt.key), lambda: self._messages(row, prompt))
         if row.reply is None or row.reply.text is None:
             return [row.trial, asked]
-        return [row.trial, asked, *self._texts([row.reply.text]), int(bool(row.reply.reasoning))]
+        return [row.trial, asked, *self._texts([row.reply.text]), *([1] if row.reply.reasoning else [])]
 
     def _messages(self, row: AnyRow, prompt: Prompt) -> list[tuple[str, list[int]]]:
         """The prompt as it was sent. Where only code was asked, none was stored, and it is worded here."""
         run = self.results.run_of(row)
         messages = run.prompts.get(prompt.key) or run.prompt_set.messages(prompt)
         return [(one["role"], self._texts(_PROMPT_JOINTS.split(one["content"]))) for one in messages]
+
+    def _sentences(self, sentences: Iterable[str]) -> list[list[int]]:
+        return [self._texts(_SENTENCE_JOINTS.split(sentence)) for sentence in sentences]
 
     def _texts(self, texts: Iterable[str]) -> list[int]:
         return [self.texts.setdefault(text, len(self.texts)) for text in texts]

@@ -2,9 +2,11 @@
 
 const MAX_SENTENCES = 10;
 
+const joined = (data, parts) => parts.map((part) => data.texts[part]).join(", ");
+
 /** A long list folds in its middle, since the last sentence tells the cost. */
-function sentenceList(data, places) {
-  const items = places.map((place) => html("li", {}, data.texts[place]));
+function sentenceList(data, sentences) {
+  const items = sentences.map((parts) => html("li", {}, joined(data, parts)));
   if (items.length > MAX_SENTENCES) {
     const middle = items.splice(5, items.length - 6);
     const summary = html("summary", {}, `${formatted(middle.length)} more`);
@@ -22,7 +24,7 @@ function question(data, kind, answer, skill) {
   const isCode = kind === "baseline" || kind === "python";
   const messages = data.prompts[answer.prompt]
     .filter(([role]) => !isCode || role === "user")
-    .map(([role, parts]) => rawText(role, parts.map((part) => data.texts[part]).join(", ")));
+    .map(([role, parts]) => rawText(role, joined(data, parts)));
   return collapsible(`The ${skill} ${isCode ? "question" : "prompt"}`, messages,
     isCode && html("p", { class: "note" }, "The agent was given these facts as a Python object."));
 }

@@ -53,17 +53,31 @@ def test_settings_that_restrict_nothing_hold_nothing_back(tmp_path):
         (".mcp.json", "home/.claude/settings.json", {"permissions": {"ask": ["mcp__db"]}}),
         (".mcp.json", ".claude/settings.json", {"hooks": {"PreToolUse": [{"matcher": "Bash|mcp__db__.*"}]}}),
         (".mcp.json", ".claude/settings.json", {"deniedMcpServers": [{"serverName": "db"}]}),
-        (".mcp.json", "home/.claude.json", {"projects": {"/a": {"disabledMcpServers": ["db"]}}}),
+        (".mcp.json", ".claude/settings.json", {"permissions": {"deny": ["mcp__?b", "mcp__*__drop"]}}),
+        (".mcp.json", ".claude/settings.json", {"hooks": {"PreToolUse": [{"matcher": "mcp__(db|x)__.*"}]}}),
+        (".mcp.json", ".claude/settings.local.json", {"enabledMcpjsonServers": ["db-tools"]}),
+        (".mcp.json", "home/.claude.json", {"projects": {"HERE": {"disabledMcpServers": ["db"]}}}),
+        (".mcp.json", "home/.claude.json", {"projects": {"HERE": {"mcpServers": {"db": {}}}}}),
         (".mcp.json", ".claude/agents/reader.md", "---\ndisallowedTools: Edit, mcp__db__drop_table\n---\n"),
         (".cursor/mcp.json", ".cursor/cli.json", {"permissions": {"deny": ["Mcp(db:drop_table)"]}}),
         (".gemini/settings.json", "home/.gemini/settings.json", {"mcp": {"excluded": ["db"]}}),
     ],
 )
 def test_a_rule_in_another_file_keeps_its_server_in_the_client(tmp_path, client, place, rules):
-    save(tmp_path / place, rules)
+    save(
+        tmp_path / place,
+        rules if isinstance(rules, str) else json.dumps(rules).replace("HERE", str(tmp_path)),
+    )
     done = adopt(save(tmp_path / client, {"mcpServers": SERVERS}))
     assert done.copied == ["db-tools"]
     assert str(tmp_path / place) in done.left["db"]
+
+
+def test_a_later_rule_for_a_server_that_is_behind_the_gate_is_pointed_out(tmp_path):
+    save(tmp_path / ".mcp.json", adopt(save(tmp_path / ".mcp.json", {"mcpServers": SERVERS})).entry)
+    save(tmp_path / ".claude/settings.json", {"permissions": {"deny": ["mcp__db__drop_table"]}})
+    with pytest.raises(InputError, match=r"back to your client.\ndb: .* rule for mcp__db__drop_table,"):
+        adopt(tmp_path / ".mcp.json")
 
 
 def test_rules_that_cannot_be_read_stop_it(tmp_path):

@@ -127,6 +127,18 @@ def test_the_shares_of_clients_that_vanish_during_hanging_calls_come_back(bench)
     assert data(asyncio.run(talk()))["server"] == "a"
 
 
+def test_a_server_that_may_be_restarted_learns_what_a_later_client_can_do(bench):
+    gate = bench.http_gate({"a": full(stateful=False)})
+
+    async def capabilities_heard_by_the_server(able):
+        client = WebClient(gate.url)
+        await client.post(id="hello", method="initialize", params=hello(able=able))
+        return data(await client.post(**client.call_of("heard")))["hello"]["capabilities"]
+
+    for able in ({}, {"elicitation": {}}):
+        assert asyncio.run(capabilities_heard_by_the_server(able)) == able
+
+
 def test_clients_with_different_roots_each_see_their_own(bench):
     gate = bench.http_gate({"a": full() | {"env": {"KEEP_ROOTS": "1"}}})
 

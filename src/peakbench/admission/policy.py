@@ -22,7 +22,7 @@ _BURST_S = 0.02
 _SETTLED_S = 2.0
 _DORMANT_S = 30.0
 _LEAST_MB = 0.001
-"""Every local call claims this much, so that alone means alone."""
+"""Every local call claims at least this much, so that none starts beside a call that must run alone."""
 _ROUNDING = 1e-6
 
 Amounts = dict[str, float]
@@ -135,7 +135,7 @@ class Policy:
         limited = {
             name: cost[name] for name in cost if name in self._limits or name in call.request.get("locks", ())
         }
-        if not self.watch and not self._clear_way(call, process, limited):
+        if not self.watch and not self._admit_or_reserve(call, process, limited):
             return False
         call.overflows = {
             name: self._used[name] + amount
@@ -195,8 +195,8 @@ class Policy:
         )
         return max(guess, taken), max(guess - taken, 0)
 
-    def _clear_way(self, call: CallAccount, process: ProcessAccount, cost: Amounts) -> bool:
-        """Whether it may start now. If not, stops processes and reserves for it, as far as is due."""
+    def _admit_or_reserve(self, call: CallAccount, process: ProcessAccount, cost: Amounts) -> bool:
+        """Stops idle processes and reserves capacity for a call as needed. Says whether it may start now."""
         short, ahead = {}, {}
         for name, amount in cost.items():
             ahead[name] = self._reserved[name] + (0 if call.is_brief else self._reserved_from_long[name])

@@ -8,7 +8,13 @@ from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
-from peakbench.adoption.restrictions import PARALLEL_CALLS, TIMEOUTS, reasons_to_stay
+from peakbench.adoption.restrictions import (
+    ENTRY_NAME,
+    PARALLEL_CALLS,
+    TIMEOUTS,
+    reasons_to_stay,
+    rules_missed,
+)
 from peakbench.core.errors import InputError
 from peakbench.core.storage import write_atomically
 from peakbench.mcp.config import check_entries, declared_inputs, find_servers, project_of
@@ -16,7 +22,6 @@ from peakbench.mcp.config_syntax import read_client_file
 from peakbench.mcp.config_variables import VARIABLE, input_variable, known_variables
 
 FILE_NAME = "peakbench-gate.json"
-_ENTRY_NAME = "peakbench"
 _CODEX, _CODEX_TOOL_TIMEOUT_S = "mcp_servers", 60
 
 
@@ -43,6 +48,12 @@ def adopt(client_file: Path, out: Path | None = None) -> Adoption:
     entries = {name: entry for name, entry in entries.items() if not _is_gate(entry)}
     left = reasons_to_stay(client_file, data, entries)
     moved = {name: entry for name, entry in entries.items() if name not in left}
+    behind = _joined(out, section, {})[section]
+    if unsafe := rules_missed(client_file, data, behind) | {
+        name: left[name] for name in left if name in behind
+    }:
+        reasons = "".join(f"\n{name}: {reason}." for name, reason in unsafe.items())
+        raise InputError(f"{out}: move these servers from this file back to your client.{reasons}")
     if not moved:
         reasons = "".join(f"\nKeep {name} in your client: {reason}." for name, reason in left.items())
         raise InputError(f"{client_file}: no server is left that can go behind the gate.{reasons}")
@@ -135,10 +146,10 @@ def _entry(out: Path, section: str, servers: dict[str, Any]) -> str:
         ]
         entry |= {"env_vars": list(dict.fromkeys(filter(None, names))), "startup_timeout_sec": startup_s}
         lines = [f"{key} = {json.dumps(value, ensure_ascii=False)}" for key, value in entry.items() if value]
-        return "\n".join([f"[{section}.{_ENTRY_NAME}]", *lines])
+        return "\n".join([f"[{section}.{ENTRY_NAME}]", *lines])
     if env := _variables(json.dumps(servers, default=str)):
         entry["env"] = env
-    return json.dumps({section: {_ENTRY_NAME: entry}}, indent=2, ensure_ascii=False)
+    return json.dumps({section: {ENTRY_NAME: entry}}, indent=2, ensure_ascii=False)
 
 
 def _variables(text: str) -> dict[str, str]:

@@ -245,14 +245,15 @@ class AdmissionQueue:
 
     def _notice(self, call: QueuedCall, ended: EndedCall) -> str:
         budget_mb, peak_mb = self.capacity.limits.get(MEMORY, self._machine_mb), ended.get("peak_mb", 0)
+        crowd = self._policy.running[call.request["id"]].crowd
         if ended["outcome"] == "killed":
             is_ours = call.was_ended or (call.process and call.process.group)
-            return (notices.ended if is_ours else notices.killed)(peak_mb, budget_mb)
+            return notices.ended(peak_mb, budget_mb, crowd) if is_ours else notices.killed(peak_mb, budget_mb)
         if self._policy.watch or not call.span:
             return ""
         idle_mb = call.host.costs.model.resident[MEMORY] + sum(self._kept_by_others(call.host).values())
         if idle_mb < budget_mb:
-            return notices.over_budget(peak_mb, budget_mb) if peak_mb > budget_mb else ""
+            return notices.over_budget(peak_mb, budget_mb, crowd) if peak_mb > budget_mb else ""
         is_news = call.request["client"] not in self._told_of_idle_size
         self._told_of_idle_size.add(call.request["client"])
         return notices.budget_below_idle(idle_mb, budget_mb) if is_news else ""
@@ -304,6 +305,7 @@ class AdmissionQueue:
                 host.costs.save()
         if not self._is_closed:
             for host_id in decision["stop"]:
+                log.info("stopping the idle server %r, to make room", self._hosts[host_id].costs.server)
                 self._hosts[host_id].is_stopping = True
                 self._hosts[host_id].stop()
             self._wake_in(

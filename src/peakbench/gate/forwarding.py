@@ -6,6 +6,7 @@ from functools import partial
 
 from peakbench.gate.admission_queue import NO_TOOL, QueuedCall, Refused
 from peakbench.gate.instance import ServerInstance
+from peakbench.gate.notices import NEEDS_HANDSHAKE
 from peakbench.gate.session import ClientRequest
 from peakbench.gate.upstream import UpstreamServer
 from peakbench.mcp.links import RequestError
@@ -58,6 +59,8 @@ async def _run(
         queue.send(call)
         answer = await connection.relay(request, message)
         outcome = "error" if "error" in answer or part(answer, "result").get("isError") else "ok"
+        if outcome == "error" and connection.stateless and "no back-channel" in str(answer):
+            instance.notice = NEEDS_HANDSHAKE  # Those are the Python SDK's words.
         if needs_input(answer) or (request.method == SUBSCRIBE and outcome == "ok"):
             instance.host.restartable = False  # It now holds state that the client will come back to.
     except RpcError as error:

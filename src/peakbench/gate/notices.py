@@ -2,6 +2,11 @@
 
 CLOSED = "Not started: the gate is closed."
 _RAISE_BUDGET = "ask the user to raise the budget (--capacity)"
+_SHARED = "The server was serving {} calls. Try again: this time they will be spaced out."
+NEEDS_HANDSHAKE = (
+    "This server asks its question in a way that revision 2026-07-28 of MCP does not allow. Ask the user to "
+    'add "peakbench": {"handshake": true} to its entry in the gate\'s file.'
+)
 
 
 def queue_full(count: int) -> str:
@@ -21,10 +26,11 @@ def too_big_for_machine(needed_mb: float, machine_mb: float, held_mb: dict[str, 
     )
 
 
-def ended(peak_mb: float, budget_mb: float) -> str:
+def ended(peak_mb: float, budget_mb: float, crowd: int) -> str:
+    advice = _SHARED.format(crowd) if crowd > 1 else f"Give it a smaller input, or {_RAISE_BUDGET}."
     return (
         f"This call was ended, because its server reached {max(peak_mb, budget_mb):.0f} MB and outgrew the "
-        f"memory budget of {budget_mb:.0f} MB. Give it a smaller input, or {_RAISE_BUDGET}."
+        f"memory budget of {budget_mb:.0f} MB. {advice}"
     )
 
 
@@ -35,10 +41,12 @@ def killed(peak_mb: float, budget_mb: float) -> str:
     )
 
 
-def over_budget(peak_mb: float, budget_mb: float) -> str:
+def over_budget(peak_mb: float, budget_mb: float, crowd: int) -> str:
+    alone = f"Such a call may be killed: use a smaller input, or {_RAISE_BUDGET}."
+    advice = f"It was serving {crowd} calls; later ones will be spaced out." if crowd > 1 else alone
     return (
         f"During this call its server took {peak_mb:.0f} MB, over the memory budget of {budget_mb:.0f} MB. "
-        f"Such a call may be killed: use a smaller input, or {_RAISE_BUDGET}."
+        + advice
     )
 
 

@@ -62,7 +62,8 @@ class Recorder:
             self._overflows[name] += 1
             self._write(Overflow(self.now(), call.id, name, needed, limit))
             done = "would have waited" if self._watch else "has it to itself"
-            log.info("%s/%s takes %s to %g of %g, and %s", call.server, call.tool, name, needed, limit, done)
+            tool = f"{call.server}/{call.tool}"
+            log.info("%s may take %s to %g of %g, and %s", tool, name, needed, limit, done)
 
     def ended(self, call_id: str, outcome: str, detail: str = "", result: Any = None) -> None:
         if call_id in self._calls:

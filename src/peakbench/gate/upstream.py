@@ -75,6 +75,18 @@ class UpstreamServer:
         """Note a client. Servers are shared, so one that starts is told of every client's capabilities."""
         offered = {name: value for name, value in part(hello, "capabilities").items() if name != "tasks"}
         self.hello = (self.hello or hello) | {"capabilities": offered | part(self.hello, "capabilities")}
+        for one in self.instances:
+            connection = one.connection
+            told = (
+                offered if not connection or connection.stateless else part(connection.hello, "capabilities")
+            )
+            if untold := ", ".join(offered.keys() - told.keys()):
+                if one.host.restartable and not one.host.calls:
+                    one.stop()
+                else:
+                    log.warning(
+                        "server %r began before a client offered %s, so may not use it", self.name, untold
+                    )
         self.survey()
 
     def survey(self, anew: bool = False) -> None:

@@ -160,7 +160,7 @@ def _rules(client_file: Path, data: Any) -> list[Rule]:
     """List the texts of the client's own file, less its servers, and those of its other settings."""
     rules = [(client_file, *rule) for rule in _texts(data) if not rule[0].endswith(SECTIONS)]
     for path in _settings_files(client_file):
-        content = read_text(path) if path.suffix == ".md" else read_client_file(path)
+        content: Any = read_text(path) if path.suffix == ".md" else read_client_file(path)
         if projects := part(content, "projects"):
             content |= {"projects": projects.get(str(project_of(client_file)))}
         rules += [(path, *rule) for rule in _texts(content)]

@@ -48,7 +48,7 @@ class StageJob:
     memory_method: MemoryMethod = MEMORY_METHOD
 
     def keys(self, *where: str) -> list[str]:
-        """Its keys in the cache; it is written under the first. Timings depend on `where` they are taken."""
+        """Returns cache keys; the first is used for writing. Timings depend on `where` they are taken."""
         if self.recovery is None:
             return self.draft.keys
         graph = [self.recovery.needs, self.recovery.remembering]
@@ -94,7 +94,7 @@ class Builder:
         if job.stage != "measure":
             kind: type[Attempt | Recovery] = Attempt if job.stage == "try" else Recovery
             return self.cache.read(kind, *job.keys())
-        servers = {name: found for name in job.draft.specs if (found := self._known_server(job, name))}
+        servers = {name: found for name in job.draft.specs if (found := self._cached_server(job, name))}
         timings = self.cache.read(Timings, *job.keys(*self._where))
         complete = len(servers) == len(job.draft.specs)
         return NodeFigures(timings=timings, servers=servers) if timings and complete else None
@@ -163,7 +163,7 @@ class Builder:
     async def _measure(self, workspace: RestorableWorkspace, job: StageJob, found: Recovery) -> NodeFigures:
         initial, servers = workspace.snapshots.take(), {}
         for name in job.draft.specs:
-            if not (figures := self._known_server(job, name)):
+            if not (figures := self._cached_server(job, name)):
                 figures, key = await measure_server(workspace, name), job.server_keys(name, *self._where)[0]
                 self.cache.write(key, figures)
                 self._measured_servers.add(key)
@@ -173,7 +173,7 @@ class Builder:
         self.cache.write(job.keys(*self._where)[0], timings)
         return NodeFigures(timings=timings, servers=servers, node=current_node.get() or "")
 
-    def _known_server(self, job: StageJob, name: str) -> ServerFigures | None:
+    def _cached_server(self, job: StageJob, name: str) -> ServerFigures | None:
         """Finds a server's figures. It is measured once for all drafts, even in a fresh build."""
         keys = job.server_keys(name, *self._where)
         is_stale = self.fresh and keys[0] not in self._measured_servers

@@ -52,7 +52,7 @@ class Draft:
 
     @cached_property
     def keys(self) -> list[str]:
-        """Digests of all that is executed, one for each of `ServerSpec.identities`. Wording is left out."""
+        """Hashes what is executed, without its wording, once for each of `ServerSpec.identities`."""
         files = {path: made.to_data() for path, made in self.workflow.inputs.items()}
         calls = [(name, step.server, step.tool, step.arguments) for name, step in self.workflow.steps.items()]
         servers = zip(*map(server_keys, self.specs.values()), strict=True)

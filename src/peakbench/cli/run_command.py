@@ -84,7 +84,7 @@ def command(
         max_cost_usd=max_cost,
     )
     if dry_run:
-        _show_forecast(runner, as_json)
+        _show_estimates(runner, as_json)
         return
     try:
         with _progress_bar(runner) as progress:
@@ -119,13 +119,13 @@ def _progress_bar(runner: "Runner") -> "Iterator[Progress]":
         )
 
 
-def _show_forecast(runner: "Runner", as_json: bool) -> None:
+def _show_estimates(runner: "Runner", as_json: bool) -> None:
     from peakbench.report.table import Cell, Figure, Table, number
     from peakbench.report.terminal import say, show
 
-    forecasts = runner.forecast()
+    estimates = runner.estimate_costs()
     if as_json:
-        output.print_json([asdict(forecast) for forecast in forecasts])
+        output.print_json([asdict(one) for one in estimates])
         return
     rows: list[list[Cell]] = [
         [
@@ -133,7 +133,7 @@ def _show_forecast(runner: "Runner", as_json: bool) -> None:
             *map(number, (one.requests, one.input_tokens, one.output_tokens)),
             Figure("unknown" if one.cost_usd is None else f"${one.cost_usd:,.2f}", one.cost_usd),
         ]
-        for one in forecasts
+        for one in estimates
     ]
     notes = [
         "Estimated at 3 characters a token, and at max_tokens or else 1,000 tokens a reply. A reasoning "
@@ -150,7 +150,7 @@ def _show_results(runner: "Runner", suite: Path | None, as_json: bool) -> None:
     from peakbench.evaluation.grading import GradedRun
     from peakbench.evaluation.results import Results
     from peakbench.report.headline import answer
-    from peakbench.report.leaderboard import leaderboards, troubles
+    from peakbench.report.leaderboard import failure_reasons, leaderboards
     from peakbench.report.summary import Summary
     from peakbench.report.terminal import console, say, show, text
 
@@ -165,7 +165,7 @@ def _show_results(runner: "Runner", suite: Path | None, as_json: bool) -> None:
         say(f"Suite: {name}. Workflows: {count:,}. Machines: {machines or 'none'}.\n")
         for table in leaderboards(summary):
             show(table)
-        for line in [*troubles(summary), *_next_steps(runner, suite, bool(results.unscored))]:
+        for line in [*failure_reasons(summary), *_next_steps(runner, suite, bool(results.unscored))]:
             console().print(text(line), soft_wrap=True)
     if results.unscored:
         raise typer.Exit(1)

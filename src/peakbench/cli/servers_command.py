@@ -37,7 +37,7 @@ def show(
         ready = is_installed(entry) and not missing_programs(entry)
         print(f"{entry.name:<12}{'ready' if ready else state:<17}{entry.description}")
     print()
-    _summarise(list(CATALOGUE))
+    _print_install_status(list(CATALOGUE))
 
 
 @command.command()
@@ -51,7 +51,7 @@ def install(
 
     entries = find_entries(names or CATALOGUE)
     failed = install_each(cache_folder("servers"), {entry.name: entry.recipe for entry in entries})
-    _summarise([entry.name for entry in entries])
+    _print_install_status([entry.name for entry in entries])
     if failed:
         raise PeakBenchError(f"could not install {', '.join(failed)}")
 
@@ -77,7 +77,7 @@ def config(
     output.print_json(client_config(names or ready, workspace.resolve()))
 
 
-def _summarise(names: list[str]) -> None:
+def _print_install_status(names: list[str]) -> None:
     from peakbench.catalogue.servers import find_entries, is_installed, missing_programs
     from peakbench.core.storage import cache_folder
     from peakbench.system.sandbox import sandbox_problem

@@ -13,23 +13,23 @@ from peakbench.live.trial import FINDING_KINDS, Trial, TrialKey
 ADMISSION = "admission"
 
 
-def conditions_of(slot: TrialKey) -> tuple[str, ...]:
-    return tuple(name for name, on in ((ADMISSION, slot.admission), ("interrupted", slot.interrupt)) if on)
+def conditions_of(key: TrialKey) -> tuple[str, ...]:
+    return tuple(name for name, on in ((ADMISSION, key.admission), ("interrupted", key.interrupt)) if on)
 
 
 def read_live_runs(runs: Sequence[LiveRun]) -> LoadedTrials:
-    """Read the runs' trials. A pair that is in two runs with different inputs is kept apart by run."""
-    attempts = {run: grouped(run.attempts(), lambda one: one.slot) for run in runs}
+    """Read the runs' trials. If two runs' inputs differ, a harness and model in both is shown for each."""
+    attempts = {run: grouped(run.attempts(), lambda one: one.key) for run in runs}
     outcomes = {run: list(map(_outcome, attempts[run].values())) for run in runs}
-    apart: set[object] = set()
+    to_split: set[object] = set()
     notes = []
     for one, other in combinations(runs, 2):
         if changed := one.manifest().differences(other.manifest()):
             notes.append(f"{one.folder} and {other.folder} ran on different inputs: {'; '.join(changed[:3])}")
-            apart |= {own.pair for own in outcomes[one]} & {own.pair for own in outcomes[other]}
+            to_split |= {own.pair for own in outcomes[one]} & {own.pair for own in outcomes[other]}
     return LoadedTrials(
         [
-            replace(own, conditions=(*own.conditions, run_name(run, runs))) if own.pair in apart else own
+            replace(own, conditions=(*own.conditions, run_name(run, runs))) if own.pair in to_split else own
             for run in runs
             for own in outcomes[run]
         ],
@@ -44,15 +44,15 @@ def run_name(run: LiveRun, among: Sequence[LiveRun]) -> str:
 
 
 def _outcome(attempts: Sequence[Trial]) -> TrialOutcome:
-    """Take the last attempt's result and the cost of all. One whose harness never started cost nothing."""
-    trial, slot = attempts[-1], attempts[-1].slot
+    """Take the last attempt's result and the cost of all. An attempt that never started is free."""
+    trial, key = attempts[-1], attempts[-1].key
     known = math.fsum(one.cost.known_usd for one in attempts)
     partial = any(one.cost.total_usd is None and (one.ending or one.exchanges) for one in attempts)
     priced = known > 0 or any(one.cost.total_usd is not None for one in attempts)
     return TrialOutcome(
-        harness=slot.harness,
-        model=slot.model,
-        task=slot.task,
+        harness=key.harness,
+        model=key.model,
+        task=key.task,
         passed=trial.passed,
         cost_usd=known if priced else None,
         cost_is_partial=partial,
@@ -61,7 +61,7 @@ def _outcome(attempts: Sequence[Trial]) -> TrialOutcome:
         peak_mb=trial.peak_mb,
         slowdown=trial.slowdown,
         findings={kind: found for kind in FINDING_KINDS if (found := trial.audit.found(kind)) is not None},
-        conditions=conditions_of(slot),
+        conditions=conditions_of(key),
         scripted=trial.scripted,
         unscored_because=trial.error or "",
     )

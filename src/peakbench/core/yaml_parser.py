@@ -19,8 +19,10 @@ from peakbench.core.errors import InputError, paste_hint
 _LARGEST_TO_SEARCH = 500_000
 _MERGE = "tag:yaml.org,2002:merge"
 _TYPED = {f"tag:yaml.org,2002:{kind}" for kind in ("null", "bool", "int", "float")}
-_PLAIN = {f"tag:yaml.org,2002:{kind}" for kind in ("str", "timestamp", "seq", "map", "merge", "value")}
-# Fields that name steps, which must read as the keys that they point to do: `01` is not 1.
+_UNCONVERTED_TAGS = {
+    f"tag:yaml.org,2002:{kind}" for kind in ("str", "timestamp", "seq", "map", "merge", "value")
+}
+# Fields whose values are step names. They stay text, so that `01` matches the key `01`.: `01` is not 1.
 _NAME_FIELDS = {"needs", "intended_needs"}
 
 
@@ -50,8 +52,8 @@ def parse_yaml(text: str, source: Path | str) -> Any:
 
 
 def line_of(text: str, place: Sequence[str | int]) -> int | None:
-    """The line of the deepest part of `place` that the YAML or JSON text has."""
-    node, line = _outline(text) if len(text) < _LARGEST_TO_SEARCH else None, None
+    """Returns the line number of a path of keys in YAML or JSON, or that of its nearest parent."""
+    node, line = _node_tree(text) if len(text) < _LARGEST_TO_SEARCH else None, None
     for part in place:
         if isinstance(node, MappingNode):
             marker, node = next((pair for pair in node.value if pair[0].value == str(part)), (None, None))
@@ -64,7 +66,7 @@ def line_of(text: str, place: Sequence[str | int]) -> int | None:
 
 
 @lru_cache(maxsize=1)
-def _outline(text: str) -> Node | None:
+def _node_tree(text: str) -> Node | None:
     """Parses a text into nodes. The result is cached, since each of a file's faults asks for its line."""
     try:
         return _compose(text)
@@ -94,17 +96,17 @@ class _Converter:
         self.text, self.source = text, source
         self.scalars: SafeConstructor = YAML(typ="safe", pure=True).constructor
 
-    def convert(self, node: Node, names: bool = False) -> Any:
-        if node.tag not in _PLAIN and node.tag not in _TYPED:
+    def convert(self, node: Node, as_text: bool = False) -> Any:
+        if node.tag not in _UNCONVERTED_TAGS and node.tag not in _TYPED:
             raise self._fault(
                 node, f"the tag {node.tag} is not supported; put a text that starts with ! in quotes"
             )
         if isinstance(node, SequenceNode):
-            return [self.convert(item, names) for item in node.value]
+            return [self.convert(item, as_text) for item in node.value]
         if isinstance(node, MappingNode):
             return self._mapping(node)
         self._check_spaces(node)
-        if node.tag not in _TYPED or (names and not str(node.tag).endswith("null")):
+        if node.tag not in _TYPED or (as_text and not str(node.tag).endswith("null")):
             return node.value
         try:
             value = self.scalars.construct_object(node)

@@ -29,7 +29,7 @@ _imported_files: dict[str, tuple[Path, str]] = {}
 
 
 class PythonAgent:
-    """An import path (`module` or `file.py`, perhaps with `:name`), a module, class, object or function."""
+    """Wraps a user's agent: a module, class, object or function, or a path such as `file.py:name`."""
 
     def __init__(self, given: Any) -> None:
         self.reads: Reads = {}
@@ -58,7 +58,7 @@ class PythonAgent:
 
     @property
     def inputs_read(self) -> Reads:
-        """What it has read so far, other than the modules that its record covers."""
+        """Returns the inputs that the agent has read so far, other than its own modules."""
         return {name: value for name, value in self.reads.items() if name not in self._sources}
 
     def why_stale(self, stored: AgentRecord, read_before: Reads) -> str | None:

@@ -93,7 +93,7 @@ class Runner:
             return former
         return named_after(self.manifest.without("state"))
 
-    def forecast(self) -> list[CostEstimate]:
+    def estimate_costs(self) -> list[CostEstimate]:
         """Estimates what each model has still to be asked. Sends nothing and writes nothing."""
         self.store.check(self.manifest)
         self._stored = self.store.replies()

@@ -167,7 +167,7 @@ class StepRunner:
         self._trace.write(ServerEvent(self._trace.now(), server.spec.name, "stopped"))
 
     def _was_killed(self, step: str) -> bool:
-        """Whether anything was killed since its process began. The victim may be a child of the server."""
+        """Says whether the memory limit has killed the server or a child of it since the server began."""
         return self._kills() > self._kills_before[self._process_of(step)]
 
     def _process_of(self, step: str) -> tuple[str, str]:

@@ -11,7 +11,7 @@ from peakbench.core.storage import write_atomically
 from peakbench.report.checks import CheckResult
 from peakbench.report.comparison_summary import show_comparison
 from peakbench.report.headline import answer
-from peakbench.report.leaderboard import failure_tables, leaderboards, overview_charts, troubles
+from peakbench.report.leaderboard import failure_reasons, failure_tables, leaderboards, overview_charts
 from peakbench.report.studies import all_studies
 from peakbench.report.studies.study import Study
 from peakbench.report.summary import Summary
@@ -40,7 +40,7 @@ class FullReport:
                 show(table)
             for study in self.studies if studies else ():
                 _show_study(study)
-            say_lines(troubles(summary))
+            say_lines(failure_reasons(summary))
         if self.comparison:
             show_comparison(self.comparison, brief)
         if self.traces:

@@ -52,8 +52,8 @@ def leaderboards(summary: Summary, wide: bool = False) -> list[Table]:
     In a terminal the scheduling ranking comes last, and so stays in view. The `wide` tables, for the page
     and exports, begin with it, and have room for counts, tokens and cost beside each agent.
     """
-    planning = [*_boards("planning", summary.planning, _PLANNING_NOTES, wide)]
-    scheduling = [*_boards("scheduling", summary.scheduling, _scheduling_notes(summary), wide)]
+    planning = [*_ranking_tables("planning", summary.planning, _PLANNING_NOTES, wide)]
+    scheduling = [*_ranking_tables("scheduling", summary.scheduling, _scheduling_notes(summary), wide)]
     tables = [*scheduling, *planning, *failure_tables(summary)] if wide else [*planning, *scheduling]
     return [table for table in [*tables, _spending_table(summary.spending)] if table.rows]
 
@@ -76,7 +76,9 @@ def _scheduling_notes(summary: Summary) -> list[str]:
     return notes
 
 
-def _boards(name: str, standings: Sequence[Standing], notes: Sequence[str], wide: bool) -> Iterator[Table]:
+def _ranking_tables(
+    name: str, standings: Sequence[Standing], notes: Sequence[str], wide: bool
+) -> Iterator[Table]:
     """Yield the ranking, then the table of those that are not ranked."""
     metrics = [metric for metric in _COLUMNS if standings and metric in standings[0].metrics]
     columns = ["Agent", *(_COLUMNS[metric] for metric in metrics)]
@@ -172,7 +174,7 @@ def with_counts(table: Table, counts: Sequence[tuple[Figure, int, int]]) -> Tabl
     return replace(table, columns=columns, rows=rows)
 
 
-def troubles(summary: Summary) -> list[str]:
+def failure_reasons(summary: Summary) -> list[str]:
     """List the commonest reasons for unscored cases, then those for invalid answers."""
     reasons: Counter[tuple[str, str, str]] = Counter()
     for row in summary.results.rows:

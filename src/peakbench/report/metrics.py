@@ -37,6 +37,7 @@ PLANNING = {
     **{name: Metric(name) for name in ("exact", "concurrency_agreement", "valid")},
 }
 SCHEDULING = {
+    # Shown as Solved: the mean of the shares solved among contested cases and among the rest.
     "headline": Metric("solved", balanced=True),
     "solved_contested": Metric("solved", contested=True),
     "solved_uncontested": Metric("solved", contested=False),

@@ -92,7 +92,7 @@ class MemoryGroup:
 
     @classmethod
     def if_possible(cls, limit_mb: float) -> Self | None:
-        """A group, or None where none can be made, or where joining it would escape a limit on our own."""
+        """Makes a group, or returns None if that is impossible or would escape a limit on our own."""
         own = next(own_cgroups("memory"), None)
         if own and own.version == 2 and (own.memory_limit() or own.cpu_limit()):
             return None

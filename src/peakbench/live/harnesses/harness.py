@@ -1,4 +1,4 @@
-"""How a harness is started, and the template files that make any command line one."""
+"""Defines the command that starts a harness, and reads one from a template file."""
 
 import hashlib
 import json
@@ -150,10 +150,10 @@ def read_template(path: Path, program: Path | None = None) -> Harness:
     """Read a template's file. `program`, if given, replaces the first word of its command."""
     template, here = read_as(Template, path), path.resolve().parent
 
-    def placed(text: str) -> str:
+    def with_folder(text: str) -> str:
         return text.replace(_HERE, str(here))
 
-    first, *rest = map(placed, template.command)
+    first, *rest = map(with_folder, template.command)
     # Not resolved, since a virtual environment's Python is a link that must be started by its own path.
     found = program or shutil.which(here / Path(first).expanduser() if os.sep in first else first)
     if found is None:
@@ -162,8 +162,8 @@ def read_template(path: Path, program: Path | None = None) -> Harness:
     return Harness(
         name=template.name or path.stem,
         command=(str(Path(found).absolute()), *rest),
-        env={name: placed(value) for name, value in template.env.items()},
-        files={name: placed(text) for name, text in template.files.items()},
+        env={name: with_folder(value) for name, value in template.env.items()},
+        files={name: with_folder(text) for name, text in template.files.items()},
         identity=f"template ({fingerprint([template.to_data(), code])[:8]})",
         former_identity=f"template ({fingerprint(template.to_data())[:8]})",
         readable=(here,),

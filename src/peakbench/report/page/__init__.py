@@ -21,7 +21,7 @@ from peakbench.report.comparison_summary import caveats, sentences
 from peakbench.report.comparison_tables import comparison_charts, comparison_tables
 from peakbench.report.drawing import svg
 from peakbench.report.headline import answer
-from peakbench.report.leaderboard import leaderboards, overview_charts, troubles
+from peakbench.report.leaderboard import failure_reasons, leaderboards, overview_charts
 from peakbench.report.page.cases import case_data
 from peakbench.report.page.timelines import timeline_data
 from peakbench.report.page.trials import trial_data
@@ -89,7 +89,7 @@ def _run_views(summary: Summary, studies: Sequence[Study]) -> list[View]:
         "answer": answer(summary),
         "charts": overview_charts(summary),
         "tables": leaderboards(summary, wide=True),
-        "caveats": troubles(summary),
+        "caveats": failure_reasons(summary),
     }
     return [
         View("overview", "results.html", overview),

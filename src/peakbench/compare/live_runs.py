@@ -19,7 +19,7 @@ def conditions_of(key: TrialKey) -> tuple[str, ...]:
 
 def read_live_runs(runs: Sequence[LiveRun]) -> LoadedTrials:
     """Read the runs' trials. If two runs' inputs differ, a harness and model in both is shown for each."""
-    attempts = {run: grouped(run.attempts(), lambda one: one.key) for run in runs}
+    attempts = {run: grouped(run.attempts(), lambda one: one.slot) for run in runs}
     outcomes = {run: list(map(_outcome, attempts[run].values())) for run in runs}
     to_split: set[object] = set()
     notes = []
@@ -45,7 +45,7 @@ def run_name(run: LiveRun, among: Sequence[LiveRun]) -> str:
 
 def _outcome(attempts: Sequence[Trial]) -> TrialOutcome:
     """Take the last attempt's result and the cost of all. An attempt that never started is free."""
-    trial, key = attempts[-1], attempts[-1].key
+    trial, key = attempts[-1], attempts[-1].slot
     known = math.fsum(one.cost.known_usd for one in attempts)
     partial = any(one.cost.total_usd is None and (one.ending or one.exchanges) for one in attempts)
     priced = known > 0 or any(one.cost.total_usd is not None for one in attempts)

@@ -145,3 +145,15 @@ def test_both_directions_are_shown_and_conditions_are_never_pooled():
         ("a", ["big", "small"]),
     ]
     assert contests[1].winner.model == "big"
+
+
+def test_a_lower_bound_on_cost_pushes_no_pair_off_the_frontier():
+    vague = trials("vague", 12, 0.5, cost_is_partial=True)
+    found = data_of(vague, trials("known", 8), trials("beaten", 6, 2, cost_is_partial=True))
+    assert [row["on_frontier"] for row in found.values()] == [True, True, False]
+    assert found["known"]["one_more_success_usd"] is None
+
+
+def test_more_rivals_need_more_tasks_for_a_winner():
+    rivals = [*trials("a", 7, tasks=7), *trials("b", 0, tasks=7), *trials("c", 0, tasks=7)]
+    assert "a paired test needs 8 different tasks at least" in sentences(Comparison(rivals))[0]

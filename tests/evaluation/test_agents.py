@@ -129,7 +129,8 @@ def test_an_exception_is_unscored_and_a_wrong_answer_is_invalid(tmp_path):
 
     blind, rasc = peakbench.run(REFUND, agents=[broken], capacity=TIGHT, out=tmp_path).rows()
     assert (blind["status"], rasc["status"], rasc["valid"]) == ("unscored", "scored", False)
-    assert blind["reason"].startswith("ZeroDivisionError: division by zero (test_agents.py:")
+    assert "(test_agents.py:" in blind["reason"]
+    assert blind["reason"].endswith("ZeroDivisionError: division by zero")
 
 
 def test_a_misspelt_baseline_is_not_taken_for_a_module(tmp_path):
@@ -202,7 +203,32 @@ def test_two_runs_of_one_agent_merge_only_where_no_case_would_count_twice(tmp_pa
     rows = peakbench.Report(*(tmp_path / out for out in "abc")).rows()
     assert [(row["agent"], row["setting"]) for row in rows] == [
         ("asap", "policy"),
-        ("steady", "blind"),
-        ("steady", "rasc"),
+        (f"steady ({tmp_path / 'a'}, {tmp_path / 'b'})", "blind"),
+        (f"steady ({tmp_path / 'a'}, {tmp_path / 'b'})", "rasc"),
         (f"steady ({tmp_path / 'c'})", "rasc"),
     ]
+
+
+def test_a_scheduler_that_needs_figures_is_told_of_the_setting_and_its_own_line(tmp_path):
+    (tmp_path / "agents").mkdir()
+    (tmp_path / "agents" / "needy.py").write_text(
+        "import peakbench\ndef schedule(q): return peakbench.schedule(q.workflow, 'serial', q.capacity)\n"
+    )
+    agent, out = tmp_path / "agents" / "needy.py", tmp_path / "run"
+    said = " ".join(support.peakbench("run", REFUND, "--agent", agent, "--out", out, status=1).stdout.split())
+    assert (
+        "the setting blind hides the figures that --setting rasc shows, "
+        "and the agent failed (needy.py:2): it needs durations"
+    ) in said
+    assert "duration_s" not in said and "planners" not in said
+    refusal = support.peakbench("explain", out, "--agent", "needy.py", status=2).stderr
+    assert f"didyoumean'{agent}'" in "".join(refusal.split())
+
+
+def test_a_lone_planner_heads_the_report(tmp_path):
+    def plan(question):
+        return {}
+
+    peakbench.run(REFUND, agents=[plan], capacity=TIGHT, out=tmp_path)
+    said = support.peakbench("report", tmp_path).stdout
+    assert said.startswith("plan has an edge F1") and "schedulers" not in said

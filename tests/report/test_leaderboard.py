@@ -137,3 +137,15 @@ def test_headings_are_plain_while_the_keys_for_programs_stay(tmp_path):
 )
 def test_only_all_reads_as_100_percent_and_only_none_as_0(value, style, text):
     assert number(value, style).text == text
+
+
+@pytest.mark.parametrize(
+    ("count", "said"),
+    [
+        (10, "needs 11 workflows at least to tell a from critical-path, whatever the gap"),
+        (11, "finds a behind critical-path"),
+    ],
+)
+def test_a_sample_too_small_for_any_lead_is_called_so(tmp_path, count, said):
+    run = answered(write_pairs(tmp_path / "s", count), tmp_path / "run", {"a": lambda *_: AT_ONCE}, ["rasc"])
+    assert answer(summary_of(run))[-1] == f"A paired test {said}."

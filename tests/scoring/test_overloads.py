@@ -101,7 +101,7 @@ def test_in_any_schedule_the_steps_named_run_together_and_add_up(case, seconds):
 
 @settings(max_examples=150)
 @given(cases(), DELAYS)
-def test_a_wait_has_a_cause_until_the_step_would_have_fitted(case, seconds):
+def test_a_wait_has_a_cause_only_while_the_load_left_no_room(case, seconds):
     delays = {name: 1000 * delay for name, delay in zip(case.workflow.steps, seconds, strict=False)}
     run, starts = replay(case.problem, delays), starts_of(case, delays)
 
@@ -114,12 +114,22 @@ def test_a_wait_has_a_cause_until_the_step_would_have_fitted(case, seconds):
                     return False
         return True
 
+    def is_full(name, time):
+        for resource, limit in case.capacity.limits.items():
+            held = held_at(case, starts | {name: time}, resource, time)
+            if name in held and len(held) > 1 and sum(held.values()) > 1000 * limit:
+                return True
+        return False
+
     for name, delay in delays.items():
         waits = list(replayed_waits(run, name))
         assert sum(wait.end_s - wait.start_s for wait in waits) == delay / 1000
         for wait in waits:
-            room = [fits(name, 1000 * second) for second in range(int(wait.start_s), int(wait.end_s))]
-            assert not any(room) if wait.cause else room[0]
+            times = range(thousandths(wait.start_s), thousandths(wait.end_s), 1000)
+            if wait.cause:
+                assert all(is_full(name, time) and not fits(name, time) for time in times)
+            elif wait is waits[0] and fits(name, starts[name]):
+                assert not is_full(name, times[0])
 
 
 def test_steps_that_ended_before_the_peak_are_not_named():
@@ -154,5 +164,12 @@ def test_each_wait_is_told_with_its_times_and_cause():
     steps = {"a": step(2, cpu=1, api=1), "b": step(1, cpu=1), "c": step(1, api=1)}
     assert describe_delays(replayed(steps, "cpu=1,api=1/5s", b=3000, c=5000)) == (
         "b waited for CPU from 0 s to 2 s; c waited for the quota of api from 0 s to 5 s; "
-        "b waited from 2 s to 3 s, although there was room"
+        "b waited from 2 s to 3 s, by the scheduler's choice"
+    )
+
+
+def test_a_scheduler_that_ignores_a_quota_did_not_wait_for_it():
+    steps = {name: step(1, api=1) for name in "abc"}
+    assert describe_delays(replayed(steps, "api=2/5s", b=1000, c=2000)) == (
+        "b waited from 0 s to 1 s and c from 0 s to 2 s, by the scheduler's choice"
     )

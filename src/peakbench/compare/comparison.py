@@ -59,14 +59,16 @@ class PairGroup:
 
     @cached_property
     def frontier(self) -> dict[Pair, Pair | None]:
-        """The pairs that no other beats in both cost and success, each with the next cheaper of them."""
+        """The pairs that no other beats in both cost and success, each with the next cheaper of them.
+
+        A pair whose cost is only a lower bound beats no other.
+        """
         frontier: dict[Pair, Pair | None] = {}
         for pair in self.priced:
-            last = next(reversed(frontier), None)
-            if last is None or pair.task_rate > last.task_rate:
-                frontier[pair] = last
-            elif (pair.task_rate, pair.task_cost_usd) == (last.task_rate, last.task_cost_usd):
-                frontier[pair] = frontier[last]
+            rate, cost = pair.task_rate, pair.task_cost_usd
+            known = [(one.task_rate, one.task_cost_usd) for one in frontier if one.cost_coverage == 1]
+            if not any(point[0] >= rate and point != (rate, cost) for point in known):
+                frontier[pair] = next((one for one in reversed(frontier) if one.task_rate < rate), None)
         return frontier
 
     def one_more_success_usd(self, pair: Pair) -> float | None:

@@ -23,7 +23,8 @@ class InputError(PeakBenchError, ValueError):
 def suggestion(word: str, choices: Iterable[str], most: int = 12) -> str:
     """Writes a clause to follow "unknown x 'word'", with the nearest choice, or all if they are few."""
     known = list(choices)
-    if close := get_close_matches(word[:200].lower(), known[:5000], n=1):
+    longer = [one for one in known if one.endswith(f"/{word}") or one.startswith(f"{word} (")]
+    if close := longer or get_close_matches(word[:200].lower(), known[:5000], n=1):
         return f"; did you mean {close[0]!r}?"
     return f"; choose from {', '.join(known)}" if 0 < len(known) <= most else ""
 

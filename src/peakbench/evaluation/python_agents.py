@@ -82,10 +82,22 @@ class PythonAgent:
                 seconds = time.perf_counter() - started
             text = _as_reply(answer, "needs" if planning else "delays")
         except Exception as error:
-            frame = traceback.extract_tb(error.__traceback__)[-1]
-            cause = f"{type(error).__name__}: {error} ({Path(frame.filename).name}:{frame.lineno})"
-            return Reply(agent=self.record.name, key=key, trial=trial, error=cause)
+            return Reply(agent=self.record.name, key=key, trial=trial, error=self._cause(error, question))
         return Reply(agent=self.record.name, key=key, trial=trial, text=text, seconds=seconds)
+
+    def _cause(self, error: Exception, question: Question) -> str:
+        """Words an exception with the user's own line, and says so if the setting hid the figures."""
+        frames = [(Path(one.filename), one.lineno) for one in traceback.extract_tb(error.__traceback__)]
+        outside = [frame for frame in frames if not frame[0].is_relative_to(Path(__file__).parents[1])]
+        own = [frame for frame in outside if str(frame[0].absolute()) in self._sources] or outside
+        place = f" ({own[-1][0].name}:{own[-1][1]})" if own else ""
+        cause = f"{type(error).__name__}: {error}"
+        if question.setting == "plan" or question.workflow.timed:
+            return cause + place
+        if isinstance(error, InputError) and "duration_s" in cause:  # It would blame the workflow's file.
+            cause = "it needs durations"
+        hidden = f"the setting {question.setting} hides the figures that --setting rasc shows"
+        return f"{hidden}, and the agent failed{place}: {cause}"
 
 
 def _functions(agent: Any, own_name: str, name: str) -> dict[Dimension, Callable[[Question], object]]:

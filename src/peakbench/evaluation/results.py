@@ -22,13 +22,19 @@ class AgentResults:
     """One agent's rows and replies, from all the runs."""
 
     name: str
-    """The agent's own, with its run's folder added where two runs would otherwise be confused."""
+    """The agent's own, with its runs' folders added where two runs would otherwise be confused."""
     record: AgentRecord
     reference: bool = False
     """A baseline that no run named, scored for comparison."""
     rows: list[AnyRow] = field(default_factory=list)
     replies: list[Reply] = field(default_factory=list)
     """Each once, though a reply that is asked once gives a row for every machine."""
+    folders: list[str] = field(default_factory=list)
+
+    @property
+    def names(self) -> tuple[str, str]:
+        """What a user may call it: the name shown, or its own."""
+        return self.name, self.record.name
 
 
 class Results:
@@ -43,6 +49,11 @@ class Results:
             for record in run.manifest.agents:
                 self._add(self.agents, run, record)
         for agent in self.agents:
+            namesakes = sum(other.record.name == agent.record.name for other in self.agents)
+            if namesakes > 1 and agent.record.kind != "baseline":  # A baseline is looked up by its name.
+                agent.name = f"{agent.record.name} ({', '.join(agent.folders)})"
+                for row in agent.rows:
+                    row.agent = agent.name
             self._attribute(agent)
 
     @classmethod
@@ -114,6 +125,7 @@ class Results:
         for row in rows:
             row.agent = name
         agent.rows += rows
+        agent.folders.append(str(run.store.folder))
         agent.replies += [reply for reply in run.replies.values() if reply.agent == record.name]
 
     def _attribute(self, agent: AgentResults) -> None:

@@ -72,7 +72,7 @@ class Requirement:
         """Check each agent that a run names, in each setting that has the metric."""
         standings = standings_of(results, results.agents)
         for what, wanted, known in (
-            ("agent", self.agent, [one.agent.name for one in standings]),
+            ("agent", self.agent, [name for one in standings for name in one.agent.names]),
             ("setting", self.setting, [one.setting for one in standings]),
         ):
             if wanted is not None and wanted not in known:
@@ -82,7 +82,7 @@ class Requirement:
             self._check(one)
             for one in standings
             if self.metric in one.metrics
-            and self.agent in (None, one.agent.name)
+            and self.agent in (None, *one.agent.names)
             and self.setting in (None, one.setting)
         ]
         return checks or [CheckResult("failed", f"{self}: no agent was asked in a setting with this metric")]

@@ -9,10 +9,10 @@ from peakbench.compare.pair import Pair
 from peakbench.report.comparison_tables import comparison_tables
 from peakbench.report.table import MAX_LISTED_REASONS, MAX_REASON_LENGTH, dollars, number
 from peakbench.report.terminal import say_lines, show
+from peakbench.statistics import fewest_workflows
 from peakbench.workflow.wording import counted, listed
 
 MAX_LISTED_PAIRS = 3
-MIN_TASKS = 6  # Five differences all have one sign by chance in 2 of 32 cases, which is over 5%.
 
 
 def sentences(comparison: Comparison) -> list[str]:
@@ -70,8 +70,8 @@ def _verdict(group: PairGroup) -> Iterator[str]:
     else:
         rates = " to ".join(dict.fromkeys(number(pair.rate, ".0%").text for pair in (others[-1], first)))
         spread = f"{opening}{_entrants(group)} pass {rates} of their trials"
-        if len(first.tasks) < MIN_TASKS:
-            yield f"{spread}. No winner: a paired test needs {MIN_TASKS} different tasks at least."
+        if len(first.tasks) < (needed := fewest_workflows(len(group.pairs))):
+            yield f"{spread}. No winner: a paired test needs {needed} different tasks at least."
             return
         close = [group.name(pair) for pair in others if pair not in group.behind(first)]
         yield f"{spread}. No winner."

@@ -99,8 +99,9 @@ def _frontier_table(comparison: Comparison, group: PairGroup, name: str) -> Tabl
         rows.append([comparison.name(pair), *_rate_and_cost(pair), price, gain])
     columns = ["Pair", "Pass rate", "Cost per trial", "One more success", "Its gain in passes"]
     note = (
-        "No other pair is both as cheap and as good as these. Each task weighs the same. One more success: "
-        "the added cost over the added passes, against the next cheaper row; ~ if a cost is partly unknown."
+        "No other pair is known to be both as cheap and as good as these. Each task weighs the same. "
+        "One more success: the added cost over the added passes, against the next cheaper row; "
+        "~ if a cost is partly unknown."
     )
     return Table(name, _title("Cost against success", comparison, group), columns, rows, [note])
 

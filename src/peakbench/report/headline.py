@@ -7,6 +7,7 @@ from peakbench.evaluation.settings import POLICY
 from peakbench.report.summary import Standing, Summary, ranked
 from peakbench.report.table import MAX_REASON_LENGTH
 from peakbench.scheduling.policies import OPTIMAL
+from peakbench.statistics import fewest_workflows
 from peakbench.workflow.wording import counted, listed
 
 MAX_LISTED_AGENTS = 4
@@ -30,15 +31,31 @@ def answer(summary: Summary) -> list[str]:
     if not any(one.scored for one in standings if not one.agent.reference):
         return ["No case has been scored yet.", *_unranked(standings)]
     schedulers, planners = _contenders(summary.scheduling), _contenders(summary.planning)
-    sentences = [*_verdict(schedulers), *_scheduling_baselines(summary, schedulers)]
-    if summary.scheduling and not schedulers:
-        sentences.insert(0, "None of the run's schedulers is ranked, since none has a score on every case.")
-    only_rules = bool(sentences) and all(one.is_baseline for one in planners)
-    planning = [*_verdict([] if only_rules else planners), *_planning_baselines(summary)]
-    if summary.planning and not planners:
-        planning.insert(0, "None of the run's planners is ranked, since none has a score on every case.")
+    sentences: list[str] = []
+    planning: list[str] = []
+    if any(not one.agent.reference for one in summary.scheduling):
+        sentences += _verdict(schedulers, summary.scheduling) if schedulers else [_none_ranked("schedulers")]
+        sentences += _scheduling_baselines(summary, schedulers)
+    if any(not one.agent.reference for one in summary.planning):
+        if not planners:
+            planning.append(_none_ranked("planners"))
+        elif not (sentences and all(one.is_baseline for one in planners)):
+            planning += _verdict(planners, summary.planning)
+        planning += _planning_baselines(summary)
     sentences += [" ".join(planning)] if sentences else planning
     return list(filter(None, [*sentences, *_unranked(standings)]))
+
+
+def _none_ranked(agents: str) -> str:
+    return f"None of the run's {agents} is ranked, since none has a score on every case."
+
+
+def _cannot_tell(one: Standing, others: str, board: Sequence[Standing]) -> str:
+    """Word a test that found no lead, with the reason if the sample allowed none."""
+    needed = fewest_workflows(len(ranked(board)))
+    if len({row.workflow.id for row in one.rows}) < needed:
+        return f"needs {needed} workflows at least to tell {one.agent.name} from {others}, whatever the gap"
+    return f"cannot tell {one.agent.name} from {others}"
 
 
 def _unranked(standings: Sequence[Standing]) -> Iterator[str]:
@@ -61,10 +78,8 @@ def _contenders(standings: Sequence[Standing]) -> list[Standing]:
     return [one for one in field if one.setting == setting]
 
 
-def _verdict(contenders: Sequence[Standing]) -> Iterator[str]:
+def _verdict(contenders: Sequence[Standing], board: Sequence[Standing]) -> Iterator[str]:
     """Say who has the best score, then how sure that is. Only the paired test makes a winner."""
-    if not contenders:
-        return
     first, *others = contenders
     name, score = first.agent.name, first.figure(first.main_metric).brief
     if first.setting == "plan":
@@ -76,7 +91,7 @@ def _verdict(contenders: Sequence[Standing]) -> Iterator[str]:
     if close:
         level = "shares" if others[0].rank == first.rank else "has"
         yield f"No clear best {noun}: {name} {level} the top score, {has}."
-        test = f", and a paired test cannot tell {name} from {listed(close, MAX_LISTED_AGENTS)}"
+        test = f", and a paired test {_cannot_tell(first, listed(close, MAX_LISTED_AGENTS), board)}"
     elif others:
         yield f"{name} is the best {noun}, with {has}."
         test = f", and a paired test finds {name} ahead of every other"
@@ -100,7 +115,7 @@ def _scheduling_baselines(summary: Summary, contenders: Sequence[Standing]) -> I
         yield f"The baselines are fixed rules that read the true figures. Solved is {listed(scores)}."
     if (rule := found.get("critical-path")) and contenders and not (best := contenders[0]).is_baseline:
         if rule.label in best.tied_with:
-            yield f"A paired test cannot tell {best.agent.name} from critical-path."
+            yield f"A paired test {_cannot_tell(best, 'critical-path', summary.scheduling)}."
         else:
             side = "ahead of" if rule.label in best.ahead_of else "behind"
             yield f"A paired test finds {best.agent.name} {side} critical-path."

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import groupby, pairwise
 
 from peakbench.scoring.overloads import MAX_NAMED_STEPS, load_curve
 from peakbench.scoring.replay import Replay
@@ -18,7 +18,7 @@ class Wait:
     start_s: float
     end_s: float
     cause: str
-    """In plain words, such as "memory". Empty where there was room for it."""
+    """In plain words, such as "memory". Empty where the wait was the scheduler's choice."""
 
 
 def cause_in_words(cause: str, quotas: Collection[str]) -> str:
@@ -35,7 +35,7 @@ def describe_waits(waits: Iterable[Wait], unlisted: int = 0) -> str:
             f"{wait.name}{verb} from {seconds(wait.start_s)} to {seconds(wait.end_s)}"
         )
     clauses = [
-        listed(told, len(told)) + ("" if cause else ", although there was room")
+        listed(told, len(told)) + ("" if cause else ", by the scheduler's choice")
         for cause, told in by_cause.items()
     ]
     if unlisted:
@@ -52,26 +52,36 @@ def describe_delays(run: Replay) -> str:
 
 
 def replayed_waits(run: Replay, step: str) -> Iterator[Wait]:
-    """Split a step's delay at the first time when it would have fitted beside the other steps."""
+    """Split a step's delay by cause. A resource is one only while the other steps left no room in it.
+
+    It is none if the step started before room came, or had already passed up a start at which it fitted.
+    """
     ready, start = run.problem.ready_at(step, run.starts), run.starts[step]
-    fits, blocked = ready, sorted(_starts_without_room(run, step))
-    for after, before, _ in blocked:
+    fits, full = ready, list(_stretches_without_room(run, step))
+    for after, before in sorted((begin - run.problem.held_for(step, name), end) for begin, end, name in full):
         if after < fits < before:
-            fits = min(before, start)
-    if fits > ready:
-        lacking = {resource for after, before, resource in blocked if after + 1 < fits and ready < before}
-        causes = [cause_in_words(name, run.problem.windows) for name in run.problem.limits if name in lacking]
-        yield Wait(step, ready / 1000, fits / 1000, listed(causes))
-    if fits < start:
-        yield Wait(step, fits / 1000, start / 1000, "")
+            fits = before
+    awaited = [(begin, end, name) for begin, end, name in full if begin < fits and ready < end <= start]
+
+    def cause(span: tuple[int, int]) -> str:
+        lacking = [name for begin, end, name in awaited if begin <= span[0] < end]
+        return listed([cause_in_words(name, run.problem.windows) for name in lacking]) if lacking else ""
+
+    times = {ready, start, *(max(time, ready) for begin, end, _ in awaited for time in (begin, end))}
+    for words, group in groupby(pairwise(sorted(times)), cause):
+        spans = list(group)
+        yield Wait(step, spans[0][0] / 1000, spans[-1][1] / 1000, words)
 
 
-def _starts_without_room(run: Replay, step: str) -> Iterator[tuple[int, int, str]]:
-    """The open ranges of starts at which the step would overload a resource that others hold."""
+def _stretches_without_room(run: Replay, step: str) -> Iterator[tuple[int, int, str]]:
+    """Each unbroken stretch in which the other steps held too much of a resource for this one to join."""
     for resource, own in run.problem.loads[step].items():
         others = dict(run.holds(resource))
         if others.pop(step, None):
-            room = max(run.problem.limits[resource] - own, 0)
-            for (start, load), (end, _) in pairwise(load_curve(others)):
-                if load > room:
-                    yield start - run.problem.held_for(step, resource), end, resource
+            room, since = max(run.problem.limits[resource] - own, 0), None
+            for time, load in load_curve(others):
+                if since is None and load > room:
+                    since = time
+                elif since is not None and load <= room:
+                    yield since, time, resource
+                    since = None

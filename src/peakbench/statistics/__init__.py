@@ -92,6 +92,12 @@ def clear_leads(contestants: Sequence[Series]) -> set[tuple[int, int]]:
     return leads
 
 
+def fewest_workflows(contestants: int) -> int:
+    """Return how many workflows it takes before `clear_leads` can find any lead among so many."""
+    # At best, all n differences have one sign, for a p-value of 2 in 2**n.
+    return math.floor(math.log2(2 * max(math.comb(contestants, 2), 1) / LEAD_ALPHA)) + 1
+
+
 def ranks(scores: Sequence[float]) -> list[int]:
     """Rank each score as one more than the number of higher scores."""
     rounded = [round(score, DIGITS) for score in scores]

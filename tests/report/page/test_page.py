@@ -372,3 +372,12 @@ def test_links_open_the_same_trial_and_trace_in_a_report_that_has_gained_others(
     assert shown() == before and len(set(before)) == 5
     go(tab, "trials?trial=3")
     expect(tab.locator("h1:visible")).to_have_text("This report has no such trial.")
+
+
+def test_a_run_without_plans_has_no_empty_filter_or_column(visit, tmp_path):
+    run = answered(write_pairs(tmp_path / "suite", 2), tmp_path / "run", {"patchy": patchy}, ["rasc"])
+    tab = visit(write_page(tmp_path / "page.html", run), "cases")
+    expect(tab.locator(".list:visible [name=outcome]")).to_have_count(1)
+    expect(tab.locator(".list:visible [name=verdict]")).to_have_count(0)
+    headings = set(tab.locator(".list:visible th").all_text_contents())
+    assert "Schedule" in headings and not headings & {"Verdict", "Plan"}

@@ -16,6 +16,10 @@ const MAX_ROWS_ON_RETURN = 1000;
 class ItemList {
   constructor(description) {
     Object.assign(this, description);
+    // A column or a filter in which no item has a value is left out.
+    const isUsed = (read) => this.items.some((item) => [read(item)].flat().some((value) => value != null));
+    this.columns = this.columns.filter(({ value }) => isUsed(value));
+    this.filters = Object.fromEntries(Object.entries(this.filters).filter(([, { values }]) => isUsed(values)));
     const section = document.querySelector(`[data-view=${this.view}]`);
     [this.list, this.detail, this.form, this.table, this.status, this.more] =
       [".list", "article", "form", "table", "[role=status]", ".more"].map((part) => section.querySelector(part));

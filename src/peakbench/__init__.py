@@ -4,9 +4,7 @@ The names in `__all__` are the whole public API. Each is imported on first use, 
 starts quickly.
 """
 
-from importlib import import_module
-from typing import TYPE_CHECKING
-
+TYPE_CHECKING = False  # Importing typing would slow every `admit`.
 if TYPE_CHECKING:
     from peakbench.api import Report, run, schedule, score_plan, score_schedule
     from peakbench.core.errors import InputError, PeakBenchError
@@ -58,6 +56,8 @@ _HOMES = {
 if not TYPE_CHECKING:  # A type checker should still notice a misspelt name.
 
     def __getattr__(name: str) -> object:
+        from importlib import import_module
+
         for home, names in _HOMES.items():
             if name in names:
                 return getattr(import_module(f"peakbench.{home}"), name)

@@ -1,3 +1,3 @@
-from peakbench.cli.main import main
+from peakbench.cli.launch import main
 
 main()

@@ -36,6 +36,7 @@ _TOPICS = {
     "execute": "executing",
     "gate": "gate",
     "adopt": "gate",
+    **dict.fromkeys(["wrap", "admit", "budget", "top"], "machine"),
     "live": "live",
     "compare": "comparing",
     "harnesses": "harnesses",

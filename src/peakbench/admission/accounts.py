@@ -12,6 +12,8 @@ from peakbench.admission.state import MEMORY, SIZES, EndedCall, Reading, ReadyCa
 
 QUIET_CORES, QUIET_S = 0.08, 0.1
 """A call is quiet once its process has used less CPU than this, and has not grown, for this long."""
+_ENDLESS_AFTER_S = 60
+"""A call that has run this long, and is quiet or has outrun its kind, is taken to run for good."""
 _KILL_FACTOR = 1.25
 """A killed call is taken to need this much more than it got."""
 
@@ -40,6 +42,7 @@ class CallAccount:
     reserved_as: int | None = None
     """Its place among the calls whose shares are reserved, which come before all others."""
     started_s: float = 0
+    age_s: float = 0
     quiet_s: float = 0
     """For how long its process has neither grown nor used CPU."""
     before: dict[str, float] = field(default_factory=dict)
@@ -55,6 +58,11 @@ class CallAccount:
     def held(self, resource: str) -> float:
         """The claim, less what the call plainly does not use."""
         claim = self.claim.get(resource, 0)
+        is_endless = self.age_s > _ENDLESS_AFTER_S and (
+            self.quiet_s > _ENDLESS_AFTER_S or self.age_s > 2 * (self.model.duration_s or 0)
+        )
+        if is_endless and resource in SIZES and resource not in self.stated:
+            return 0  # Its process is still charged what it measures.
         if resource in self.stated or self.quiet_s < QUIET_S:
             return claim
         if resource == "cpu":
@@ -107,7 +115,8 @@ class ProcessAccount:
         quiet_cores = QUIET_CORES * min(len(self.calls), 4)  # Calls that wait still poll a little.
         is_quiet = reading.get("cpu", 1) < quiet_cores and size.get(MEMORY, 0) < self.size.get(MEMORY, 0) + 2
         for call in self.calls:
-            call.quiet_s = call.quiet_s + min(elapsed_s, now_s - call.started_s) if is_quiet else 0
+            call.age_s = now_s - call.started_s
+            call.quiet_s = call.quiet_s + min(elapsed_s, call.age_s) if is_quiet else 0
         kept = {name: min(self.kept.get(name, self.fresh(name)), amount) for name, amount in size.items()}
         self.size, self.kept = size, kept if self.calls else dict(size)
         self.stoppable, self.stopping = reading.get("stoppable", True), reading.get("stopping", False)

@@ -57,9 +57,11 @@ class Policy:
         self._used: Amounts = defaultdict(float, {name: state["used"].get(name, 0) for name in self._quotas})
         self._sizes = [name for name in SIZES if name in capacity]
         self._used |= {name: self._total(name) for name in self._sizes}
-        for call in self.running.values():
+        parents = {call.request.get("parent") for call in (*self.running.values(), *self.waiting.values())}
+        for call_id, call in self.running.items():
             for name in call.claim.keys() - SIZES.keys() - self._quotas:
-                self._used[name] += call.held(name)
+                if name != "cpu" or call_id not in parents:  # A parent's work is that of its calls.
+                    self._used[name] += call.held(name)
         self._reserved: Amounts = defaultdict(float)
         self._reserved_from_long: Amounts = defaultdict(float)
         self._take_turns()
@@ -135,7 +137,7 @@ class Policy:
         limited = {
             name: cost[name] for name in cost if name in self._limits or name in call.request.get("locks", ())
         }
-        if not self.watch and not self._admit_or_reserve(call, process, limited):
+        if not self._starts_regardless(call) and not self._admit_or_reserve(call, process, limited):
             return False
         call.overflows = {
             name: self._used[name] + amount
@@ -151,6 +153,12 @@ class Policy:
         self.running[call.request["id"]] = call
         self._decision["start"].append(call.request["id"])
         return True
+
+    def _starts_regardless(self, call: CallAccount) -> bool:
+        if self.watch or call.request.get("urgent"):
+            return True
+        parent = call.request.get("parent")
+        return bool(parent) and all(other.request.get("parent") != parent for other in self.running.values())
 
     def _process_for(self, request: ReadyCall) -> ProcessAccount:
         """The process that the call names, or else an idle one of its server, or else a new one."""
@@ -304,5 +312,5 @@ class Policy:
 def _kind(request: ReadyCall) -> Hashable:
     """The key of a call's queue. Calls of one kind cost about the same, and so start in order."""
     figures = (*request.get("demand", {}).items(), *request.get("quota", {}).items())
-    names = (request.get("client"), request.get("server"), request.get("process"), request.get("tool"))
+    names = map(request.get, ("client", "server", "process", "tool", "urgent", "parent"))
     return (*names, size_class(request.get("input_mb", 0)), *figures, *request.get("locks", ()))

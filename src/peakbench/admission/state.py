@@ -23,6 +23,10 @@ class ReadyCall(TypedDict, total=False):
     """Amounts that are stated, and so neither predicted nor handed back."""
     quota: Mapping[str, float]
     locks: Collection[str]
+    urgent: bool
+    """Whether it starts at once, whatever the room. It is charged and learned like any other."""
+    parent: str
+    """The running call that made it. One call of each parent may always run, so nesting cannot deadlock."""
 
 
 class Reading(TypedDict, total=False):

@@ -17,6 +17,7 @@ COMMANDS = (
     *("run", "report", "explain", "prompts", "score", "schedule", "suite", "import"),
     *("servers", "profile", "build", "synthesize"),
     *("execute", "gate", "adopt"),
+    *("wrap", "admit", "budget", "top"),
     "live",
     "compare",
     "harnesses",

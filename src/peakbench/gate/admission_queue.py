@@ -14,6 +14,7 @@ from peakbench.admission.state import MEMORY, SIZES, EndedCall, Reading, ReadyCa
 from peakbench.core.errors import PeakBenchError
 from peakbench.gate import notices
 from peakbench.gate.costs import Costs
+from peakbench.gate.host import Host, QueuedCall
 from peakbench.gate.input_size import input_mb
 from peakbench.gate.recorder import Recorder
 from peakbench.system.machine import own_machine
@@ -38,64 +39,6 @@ class Refused(PeakBenchError):
     """A call was never started. The message tells a model what it can do about that."""
 
 
-@dataclass(eq=False)
-class Host:
-    """A server's process, or the process whose own tools are admitted."""
-
-    id: str
-    costs: Costs
-    restartable: bool
-    folder: Path
-    stop: Callable[[], object] = lambda: None
-    """Begins to stop it. Its owner then reports `gone`."""
-    calls: set["QueuedCall"] = field(default_factory=set)
-    process: ServerProcess | None = None
-    meter: TreeMeter | None = None
-    is_up: bool = False
-    is_stopping: bool = False
-    cpu: dict[str, float] = field(default_factory=dict)
-    """The cores in use, once that has been measured."""
-    measured_at: float = 0
-    measured_cpu_s: float = 0
-
-    @property
-    def size(self) -> dict[str, float]:
-        """Its memory at the last reading. Without a meter, it is taken to stay at its resident size."""
-        return self.meter.size if self.meter else self.costs.model.resident if self.is_up else {}
-
-    @property
-    def worked_at(self) -> float:
-        """When it was last seen to use CPU."""
-        return self.meter.worked_at if self.meter else 0
-
-    def measure(self, max_age_s: float) -> None:
-        if self.meter and (age_s := time.monotonic() - self.measured_at) >= max_age_s:
-            self.meter.read()
-            self.cpu = {"cpu": (self.meter.cpu_s - self.measured_cpu_s) / age_s}
-            self.measured_at, self.measured_cpu_s = self.meter.read_at, self.meter.cpu_s
-
-    def reading(self) -> Reading:
-        about = {"server": self.costs.server, "stoppable": self.restartable, "stopping": self.is_stopping}
-        return cast(Reading, {"id": self.id, **about, **self.size, **self.cpu})
-
-
-@dataclass(eq=False)
-class QueuedCall:
-    """A call from its arrival to its end."""
-
-    host: Host
-    request: ReadyCall
-    admitted: asyncio.Future[None]
-    sent_at: float | None = None
-    process: ServerProcess | None = None
-    meter: TreeMeter | None = None
-    span: Span | None = None
-    kills_before: int | None = None
-    """The system's count of kills for memory, early in the call."""
-    was_ended: bool = False
-    """Whether we killed its server, to enforce the budget."""
-
-
 class AdmissionQueue:
     """Holds calls until the policy starts them. A call goes `ask`, `enter`, `send`, `leave`, on one loop.
 
@@ -114,8 +57,12 @@ class AdmissionQueue:
         self._max_queue, self._max_wait_s, self._machine_mb = max_queue, max_wait_s, own_machine().memory_mb
         self.enforced_mb = capacity.limits.get(MEMORY) if enforce and not watch else None
         """The limit for each server's cgroup."""
+        self.idle_tick_s = _IDLE_TICK_S
+        """How often it measures while no call is open."""
         self._policy, self._numbers = Policy(), itertools.count(1)
         self._hosts: dict[str, Host] = {}
+        self._host_numbers = itertools.count()
+        self.hosts = self._hosts.values()
         self._waiting: dict[str, QueuedCall] = {}
         self._running: dict[str, QueuedCall] = {}
         self._ended: list[EndedCall] = []
@@ -128,24 +75,38 @@ class AdmissionQueue:
         self.set_budget(capacity, recorder or Recorder(capacity), watch)
 
     def set_budget(self, capacity: Capacity, recorder: Recorder, watch: bool) -> None:
-        """Changes the budget while no call is open. Servers that are up stay so, and are charged to it."""
+        """Changes the budget. What runs goes on, and is charged to it."""
         self.capacity, self.recorder, self._policy.watch = capacity, recorder, watch
         self._limits = capacity.to_data()
 
     def add(self, costs: Costs, restartable: bool = False, folder: Path | None = None) -> Host:
         """Registers a server that is not up yet. Its relative paths start at `folder`."""
-        host = Host(str(len(self._hosts)), costs, restartable, folder or Path())
+        host = Host(f"host {next(self._host_numbers)}", costs, restartable, folder or Path())
         self._hosts[host.id], self._policy.servers[costs.server] = host, costs.model
         return host
 
-    def arrived(self, host: Host, process: ServerProcess | TreeMeter | None, startup_s: float = 0) -> None:
-        """Notes that a host has started. Give None if it cannot be measured, or a meter for this process."""
-        host.is_up, host.is_stopping, host.costs.model.startup_s = True, False, round(startup_s, 3)
+    def remove(self, host: Host) -> None:
+        """Forgets a host that has no call left, and stores what its calls taught."""
+        del self._hosts[host.id]
+        self._decide()
+        host.costs.save()
+
+    def arrived(
+        self, host: Host, process: ServerProcess | TreeMeter | None, startup_s: float = 0, is_fresh: bool = True
+    ) -> None:
+        """Notes that a host is up, with its process or its meter if it can be measured.
+
+        If it `is_fresh`, its size and its time to start are learned as those of its server.
+        """
+        host.is_up, host.is_stopping = True, False
         if isinstance(process, ServerProcess):
-            host.process = process
+            host.process, host.kill = process, process.kill
             process = TreeMeter(process.pid, process.wrappers, gpu="gpu_mb" in self.capacity.limits)
         if process:
             host.meter, host.measured_at, host.measured_cpu_s = process, process.read_at, process.cpu_s
+        if is_fresh:
+            host.costs.model.startup_s = round(startup_s, 3)
+        if process and is_fresh:
             host.costs.model.resident = {name: round(amount, 1) for name, amount in process.size.items()}
             host.costs.unsaved.add(NO_TOOL)
 
@@ -177,17 +138,26 @@ class AdmissionQueue:
                 self.recorder.note(call_id)
                 await asyncio.wait([call.admitted], timeout=self._max_wait_s)
             if not call.admitted.done():
-                raise Refused(notices.waited_too_long(self._max_wait_s, self._policy.reason(call_id)))
+                raise Refused(notices.waited_too_long(self._max_wait_s, self.reason(call)))
             call.admitted.result()
         except BaseException as error:
             self.leave(call, "refused" if isinstance(error, Refused) else "cancelled", str(error))
             raise
 
+    def reason(self, call: QueuedCall) -> str:
+        """Names the resource, lock or event that holds a waiting call back."""
+        return self._policy.reason(call.request["id"])
+
+    def claim(self, call: QueuedCall) -> dict[str, float]:
+        """Returns what a call is expected to take, once the policy has examined it."""
+        account = self._policy.running.get(call.request["id"]) or self._policy.waiting.get(call.request["id"])
+        return account.claim if account else {}
+
     def progress(self, call: QueuedCall) -> str:
         """Says what a call that has not been sent is waiting for."""
         if call in call.host.calls:
             return f"Starting the server {call.host.costs.server!r}"
-        return f"Waiting for {self._policy.reason(call.request['id'])}"
+        return f"Waiting for {self.reason(call)}"
 
     def send(self, call: QueuedCall) -> None:
         """Notes that the call's work begins now."""
@@ -201,7 +171,7 @@ class AdmissionQueue:
         """Ends a call. Returns what the model should be told about its memory, which is usually nothing."""
         call_id, notice = call.request["id"], ""
         if self._waiting.pop(call_id, None):
-            self.recorder.note(call_id, waited_for=self._policy.reason(call_id))
+            self.recorder.note(call_id, waited_for=self.reason(call))
         elif self._running.pop(call_id, None):
             call.host.calls.remove(call)
             call.host.costs.unsaved.add(call.request["tool"])
@@ -251,7 +221,7 @@ class AdmissionQueue:
             return notices.ended(peak_mb, budget_mb, crowd) if is_ours else notices.killed(peak_mb, budget_mb)
         if self._policy.watch or not call.span:
             return ""
-        idle_mb = call.host.costs.model.resident[MEMORY] + sum(self._kept_by_others(call.host).values())
+        idle_mb = call.host.costs.model.resident.get(MEMORY, 0) + sum(self._kept_by_others(call.host).values())
         if idle_mb < budget_mb:
             return notices.over_budget(peak_mb, budget_mb, crowd) if peak_mb > budget_mb else ""
         is_news = call.request["client"] not in self._told_of_idle_size
@@ -308,9 +278,8 @@ class AdmissionQueue:
                 log.info("stopping the idle server %r, to make room", self._hosts[host_id].costs.server)
                 self._hosts[host_id].is_stopping = True
                 self._hosts[host_id].stop()
-            self._wake_in(
-                min(decision.get("wake_in_s", _IDLE_TICK_S), _BUSY_TICK_S if self._running else _IDLE_TICK_S)
-            )
+            tick_s = _BUSY_TICK_S if self._running else self.idle_tick_s
+            self._wake_in(min(decision.get("wake_in_s", tick_s), tick_s))
 
     def _start(self, call: QueuedCall) -> None:
         account = self._policy.running[call_id := call.request["id"]]
@@ -334,14 +303,15 @@ class AdmissionQueue:
         self._decide()
         self.recorder.load([host.size | host.cpu for host in self._hosts.values() if host.meter])
         for host in self._hosts.values():
-            if not (host.process and host.calls):
+            if not (host.kill and host.meter and host.calls):
                 continue
-            kills, is_over = host.process.memory_kills, host.size[MEMORY] > (self.enforced_mb or float("inf"))
+            kills = host.process.memory_kills if host.process else None
+            is_over = host.size[MEMORY] > (self.enforced_mb or float("inf"))
             for call in host.calls:
                 call.kills_before = kills if call.kills_before is None else call.kills_before
                 call.was_ended |= is_over
             if is_over:
-                host.process.kill()
+                host.kill()
 
 
 def _was_killed(call: QueuedCall) -> bool:

@@ -4,7 +4,8 @@ import asyncio
 import time
 from functools import partial
 
-from peakbench.gate.admission_queue import NO_TOOL, QueuedCall, Refused
+from peakbench.gate.admission_queue import NO_TOOL, Refused
+from peakbench.gate.host import QueuedCall
 from peakbench.gate.instance import ServerInstance
 from peakbench.gate.notices import NEEDS_HANDSHAKE
 from peakbench.gate.session import ClientRequest
@@ -16,8 +17,6 @@ from peakbench.mcp.stateless import needs_input
 from peakbench.system.process import ServerError
 from peakbench.traces import Outcome
 
-_QUIET_S = 1.0
-_MAX_HOLD_AFTER_CANCEL_S = 60.0
 
 
 async def forward(
@@ -84,10 +83,8 @@ async def _run(
 async def _wait_for_work_to_end(instance: ServerInstance, late_answer: Answer) -> None:
     """Wait for an answer, or for quiet: a server may ignore a cancel, and one that obeys says nothing."""
     cancelled_at = time.monotonic()
-    while not await first_of([late_answer], _QUIET_S / 10):
-        now, quiet_since = time.monotonic(), max(cancelled_at, instance.host.worked_at)
-        if now > quiet_since + _QUIET_S or now > cancelled_at + _MAX_HOLD_AFTER_CANCEL_S:
-            return
+    while not await first_of([late_answer], 0.1) and instance.host.may_still_work(cancelled_at):
+        pass
 
 
 def _failure(request: ClientRequest, text: str) -> Message:

@@ -3,6 +3,7 @@
 CLOSED = "Not started: the gate is closed."
 _RAISE_BUDGET = "ask the user to raise the budget (--capacity)"
 _SHARED = "The server was serving {} calls. Try again: this time they will be spaced out."
+SERVER_KILLED = "The server was killed, most likely for lack of memory. Try again, with less input if it recurs."
 NEEDS_HANDSHAKE = (
     "This server asks its question in a way that revision 2026-07-28 of MCP does not allow. Ask the user to "
     'add "peakbench": {"handshake": true} to its entry in the gate\'s file.'
@@ -31,6 +32,13 @@ def ended(peak_mb: float, budget_mb: float, crowd: int) -> str:
     return (
         f"This call was ended, because its server reached {max(peak_mb, budget_mb):.0f} MB and outgrew the "
         f"memory budget of {budget_mb:.0f} MB. {advice}"
+    )
+
+
+def command_ended(size_mb: float, budget_mb: float) -> str:
+    return (
+        f"this command was ended, because it reached {size_mb:.0f} MB and outgrew the memory budget of "
+        f"{budget_mb:.0f} MB. Give it less to do at once, or ask the user to raise `peakbench budget`."
     )
 
 

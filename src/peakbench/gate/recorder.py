@@ -7,7 +7,9 @@ from collections.abc import Mapping
 from contextlib import ExitStack, suppress
 from dataclasses import replace
 from datetime import datetime
+from math import inf
 from os import getpid
+from os.path import getmtime
 from pathlib import Path
 from typing import Any
 
@@ -30,13 +32,27 @@ class Recorder:
         self._capacity, self._content, self._watch = capacity, content, watch
         self._files = ExitStack()
         self._writer: TraceWriter | None = None
-        if folder:
-            path = folder / f"gate-{datetime.now():%Y%m%d-%H%M%S}-{getpid()}{SUFFIX}"
-            self._writer = self._files.enter_context(TraceWriter(path, "gate", capacity, {"watch": watch}))
         self._calls: dict[str, Call] = {}
         self._outcomes: Counter[str] = Counter()
         self._overflows: Counter[str] = Counter()
-        self._load = Load(0, {})
+        self._load, self._traces = Load(0, {}), 0
+        if folder:
+            self.begin_trace(capacity, folder)
+
+    def begin_trace(self, capacity: Capacity, folder: Path, max_mb: float = inf, kept: int | None = None) -> None:
+        """Goes on in a new file, and again whenever that has `max_mb`. Only the last `kept` files stay."""
+        ended_s = self.now()
+        self._end_trace()
+        self._traces += 1
+        suffix = SUFFIX if self._traces == 1 else f"-{self._traces}{SUFFIX}"
+        path = folder / f"gate-{datetime.now():%Y%m%d-%H%M%S}-{getpid()}{suffix}"
+        self._writer = self._files.enter_context(TraceWriter(path, "gate", capacity, {"watch": self._watch}))
+        self._capacity, self._load, self._rotation = capacity, Load(0, {}), (folder, max_mb, kept)
+        for call in self._calls.values():  # The calls that are open seem to begin with the new file.
+            times = {"queued_s": 0, "start_s": call.start_s and 0, "sent_s": call.sent_s and 0}
+            self.note(call.id, **times, detail=f"open for {ended_s - call.queued_s:.0f} s before this trace")
+        for old in sorted(folder.glob(f"*{SUFFIX}"), key=getmtime)[:-kept] if kept else ():
+            old.unlink(missing_ok=True)
 
     def now(self) -> float:
         return self._writer.now() if self._writer else time.monotonic()
@@ -79,6 +95,9 @@ class Recorder:
         """Writes the sum of the servers' readings, unless the gate is idle and they have not changed."""
         if not self._writer or self.now() - self._load.at_s < _LOAD_EVERY_S:
             return
+        if self._writer.size_mb > self._rotation[1]:
+            with suppress(OSError):
+                self.begin_trace(self._capacity, *self._rotation)
         used = {name: round(sum(one.get(name, 0) for one in readings), 2) for one in readings for name in one}
         change_mb = abs(used.get("memory_mb", 0) - self._load.used.get("memory_mb", 0))
         if self._calls or change_mb >= _UNCHANGED_MB or self._load.used.get("cpu", 0) >= 0.05:
@@ -91,10 +110,13 @@ class Recorder:
         if self._watch:
             over = ", ".join(f"{count} over {name}" for name, count in self._overflows.items())
             log.info("watched %d calls: %s", self._outcomes.total(), over or "all fitted")
+        self._end_trace()
+
+    def _end_trace(self) -> None:
         with self._files, suppress(OSError):  # A trace with no end can be read all the same.
             if self._writer:
                 self._writer.finish({"outcomes": self._outcomes, "overflows": self._overflows})
-        self._writer = None
+        self._writer, self._outcomes, self._overflows = None, Counter(), Counter()
 
     def _write(self, entry: Entry) -> None:
         try:

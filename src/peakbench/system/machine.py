@@ -12,7 +12,7 @@ from peakbench.system.cgroups import ROOT, own_cgroups
 from peakbench.system.process_tree import MB, read_proc
 from peakbench.workflow.capacity import Capacity
 
-_SHARE_OF_FREE_MEMORY = 0.9
+SHARE_OF_FREE_MEMORY = 0.9
 
 
 @dataclass(frozen=True)
@@ -25,7 +25,7 @@ class OwnMachine:
 
     def capacity(self, ours_mb: float = 0) -> Capacity:
         """The default budget. `ours_mb` is in use already, and will be charged to it."""
-        memory_mb = max(round(self.free_mb * _SHARE_OF_FREE_MEMORY + ours_mb), 1)
+        memory_mb = max(round(self.free_mb * SHARE_OF_FREE_MEMORY + ours_mb), 1)
         return Capacity({"cpu": round(self.cores, 3), "memory_mb": memory_mb})
 
 

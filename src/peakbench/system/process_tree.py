@@ -3,6 +3,7 @@
 import os
 import time
 from collections import Counter
+from collections.abc import Container
 from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, NamedTuple
@@ -62,6 +63,8 @@ class ProcessTree:
 
     def __init__(self, root: int, wrappers: int = 0, method: "MemoryMethod" = MEMORY_METHOD) -> None:
         self._root, self._wrappers, self._method = root, wrappers, method
+        self.excluded: Container[int] = ()
+        """Descendants that are measured apart, and so left out with their own descendants."""
         self._members: dict[int, int] = {}
         self._newest_pid, self._list_again_at = b"", 0.0
         self._own_cpu_s: dict[int, float] = {}
@@ -74,7 +77,7 @@ class ProcessTree:
     def read(self, quick: bool = False) -> TreeReading:
         """Takes a reading. A `quick` one never scans page tables, which can take several milliseconds."""
         if not HAS_PROC:
-            return read_with_psutil(self._root, self._wrappers)
+            return read_with_psutil(self._root, self._wrappers, self.excluded)
         reading = TreeReading()
         memory, sizes, forks = {}, {}, {}
         # Parents come first, so a child that is collected meanwhile is missed once, and never counted twice.
@@ -186,18 +189,20 @@ class ProcessTree:
             self._list_again_at = now + (_MAX_LISTING_AGE_S if newest == self._newest_pid else 0)
             members = [(self._root, 0)]
             for pid, depth in members:
-                members += [(child, depth + 1) for child in _children(pid)]
+                members += [(child, depth + 1) for child in _children(pid) if child not in self.excluded]
             self._members, self._newest_pid = dict(members), newest
         return self._members
 
 
-def read_with_psutil(root: int, wrappers: int = 0) -> TreeReading:
+def read_with_psutil(root: int, wrappers: int = 0, excluded: Container[int] = ()) -> TreeReading:
     """Reads resident sizes where there is no /proc. Misses spikes, and the CPU of exited children."""
     import psutil
 
     reading, members = TreeReading(), []
     with suppress(psutil.Error):
         members = [psutil.Process(root), *psutil.Process(root).children(recursive=True)][wrappers:]
+        for apart in [one for one in members if one.pid != root and one.pid in excluded]:
+            members = list(set(members) - {apart, *apart.children(recursive=True)})
     for member in members:
         with suppress(psutil.Error):
             reading.memory_mb += member.memory_info().rss / MB

@@ -172,6 +172,10 @@ class TraceWriter:
     def __exit__(self, *_: object) -> None:
         self._file.close()
 
+    @property
+    def size_mb(self) -> float:
+        return self._file.tell() / 2**20
+
     def now(self) -> float:
         return round(time.monotonic() - self._origin, 4)
 

@@ -1,0 +1,121 @@
+"""Tells a command's project and its kind, such as `cargo build`, under which its cost is learned.
+
+A kind holds only the names of programs, their subcommands and scripts, so that no argument is ever stored.
+"""
+
+import re
+import shlex
+from collections.abc import Iterator
+from itertools import groupby
+from pathlib import Path
+from typing import NamedTuple
+
+OWN_KINDS = ("peakbench wrap", "peakbench admit", "peakbench top", "peakbench budget", "peakbench-shell")
+"""These draw on the budget themselves, or need none of it."""
+_LIGHT = """
+    : [ [[ . source cd pwd echo printf true false test export set unset shopt setopt trap exit read wait sleep
+    ls cat head tail wc grep rg find fd sed awk cut tr uniq diff stat file which type command date basename
+    dirname mkdir rm mv cp ln touch chmod tee git gh ps kill jq curl whoami uname pgrep
+    """.split()  # noqa: SIM905
+_SHELLS = ("sh", "bash", "zsh", "dash")
+_KEYWORDS = ("if", "then", "elif", "else", "while", "until", "do", "!", "{")
+_LAUNCHERS = ("env", "exec", "time", "timeout", "nice", "nohup", "sudo", "xargs", "npx", "uvx", "stdbuf")
+_RUNNERS = ("uv run", "poetry run", "pipenv run", "bundle exec", "pnpm exec", "npm exec")
+_WITH_SUBCOMMANDS = "cargo go npm pnpm yarn bun deno make just gradle gradlew mvn dotnet swift docker uv pip bazel"
+_INTERPRETER = re.compile(r"(python|node|ruby|perl)[\d.]*")
+_OPTION_OR_SETTING = re.compile(r"-.*|\w+=.*|[\d.]+[smhd]?", re.DOTALL)
+_NAME = re.compile(r"[A-Za-z_][\w.:+-]{0,39}")
+_MAX_PROGRAMS, _MAX_DEPTH, _MAX_SCRIPT_LENGTH = 3, 5, 20_000
+
+
+class CommandKind(NamedTuple):
+    project: Path
+    name: str
+    is_light: bool
+    """Whether it runs only programs that seldom take much, such as `ls` and `git`."""
+
+
+def kind_of(words: list[str], folder: Path) -> CommandKind:
+    """Name a command by the programs in it that do the work, through any shells and launchers around them."""
+    heavy, light = [], []
+    for command in _simple_commands(words):
+        program = Path(command[0]).name
+        if program == "cd" and command[1:] and not heavy:
+            folder = folder / command[-1]
+        if program in _LIGHT or not command[0].strip(".") or {"--version", "--help"} & set(command[1:2]):
+            light.append(program if program in _LIGHT else "help")
+        elif _NAME.fullmatch(program):
+            heavy.append(_name(program, command[1:]))
+    names = list(dict.fromkeys(heavy))[:_MAX_PROGRAMS] or [one for one in light if one not in _LIGHT[:7]][:1]
+    return CommandKind(_project_of(folder), " + ".join(names) or "shell", bool(light) and not heavy)
+
+
+def _name(program: str, arguments: list[str]) -> str:
+    if interpreter := _INTERPRETER.fullmatch(program):
+        if "-m" in arguments[:-1] and _NAME.fullmatch(module := arguments[arguments.index("-m") + 1]):
+            return _name(module, arguments[arguments.index("-m") + 2 :])
+        script = next((Path(word).name for word in arguments if not word.startswith("-")), "")
+        is_script = _NAME.fullmatch(script) and script.endswith((".py", "js", ".ts", ".rb", ".pl"))
+        return f"{interpreter[1]} {script}" if is_script else interpreter[1]
+    if program not in (*_WITH_SUBCOMMANDS.split(), "peakbench"):
+        return program
+    plain = [word for word in arguments if not _OPTION_OR_SETTING.fullmatch(word)]
+    is_script = program in ("npm", "pnpm", "yarn", "bun") and plain[:1] == ["run"]
+    return " ".join([program, *(one for one in plain[: 1 + is_script] if re.fullmatch(r"[a-z:_-]{1,24}", one))])
+
+
+def _simple_commands(words: list[str], depth: int = 0) -> Iterator[list[str]]:
+    """Yield the words of each program that a command runs."""
+    while words:
+        program = Path(words[0]).name
+        if " ".join([program, *words[1:2]]) in _RUNNERS:
+            words = words[2:]
+        elif program in (*_KEYWORDS, *_LAUNCHERS) or _OPTION_OR_SETTING.fullmatch(words[0]):
+            words = words[1:]
+        elif program in ("for", "case", "done", "fi", "esac", "}"):
+            return
+        elif depth < _MAX_DEPTH and (script := _script_in(program, words[1:])) is not None:
+            for command in _split(script):
+                yield from _simple_commands(command, depth + 1)
+            return
+        elif program in _SHELLS and any(not word.startswith("-") for word in words[1:]):
+            words = words[1:]  # It runs a script, which is the program.
+        else:
+            yield words
+            return
+
+
+def _script_in(program: str, arguments: list[str]) -> str | None:
+    if program == "eval":
+        return " ".join(arguments)
+    if program in _SHELLS and any(re.fullmatch(r"-[a-z]*c[a-z]*", word) for word in arguments):
+        return next((word for word in arguments if not word.startswith("-")), "")
+    return None
+
+
+def _split(script: str) -> list[list[str]]:
+    """Split shell text into simple commands, without redirections, and up to any here-document."""
+    lexer = shlex.shlex(script[:_MAX_SCRIPT_LENGTH].replace("\\\n", " "), posix=True, punctuation_chars="();<>|&\n")
+    lexer.whitespace, lexer.whitespace_split, lexer.commenters = " \t\r", True, ""
+    tokens: list[str] = []
+    try:
+        for token in lexer:
+            if token.startswith("<<"):
+                break
+            if re.fullmatch(r"&?[<>]+[&|]?", token):
+                next(lexer, None)
+            else:
+                tokens.append(token)
+    except ValueError:  # An open quote: what came before it must do.
+        pass
+    groups = groupby(tokens, lambda token: bool(re.fullmatch(r"[();<>|&\n]+", token)))
+    return [words for is_operator, group in groups if not is_operator and (words := list(group))[0][:1] != "#"]
+
+
+def _project_of(folder: Path) -> Path:
+    """Return the checkout that holds a folder, or else the folder itself."""
+    try:
+        folder = folder.resolve()
+        return next((one for one in (folder, *folder.parents) if (one / ".git").exists()), folder)
+    except (OSError, ValueError, RuntimeError):
+        return Path("/")

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass
 from functools import cached_property
 from pathlib import Path
+from statistics import median
 from typing import Any
 
 from peakbench.core.storage import distinct
@@ -12,9 +13,18 @@ from peakbench.report.table import in_utc
 from peakbench.scoring.overloads import MAX_NAMED_STEPS, Overload
 from peakbench.scoring.waits import Wait, describe_waits
 from peakbench.traces import SUFFIX, Call, Trace, read_trace
-from peakbench.traces.load import basis_of, curve_of, describe_trace_overload, overloads_of, waits_of
+from peakbench.traces.load import (
+    SHORTEST_WAIT_S,
+    Avoidance,
+    avoidance_of,
+    basis_of,
+    curve_of,
+    describe_trace_overload,
+    overloads_of,
+    waits_of,
+)
 from peakbench.workflow.measurement import MEMORY_COUNTED
-from peakbench.workflow.wording import amount, counted, listed, quantity, resource_name, with_repeats
+from peakbench.workflow.wording import amount, counted, listed, quantity, resource_name, seconds, with_repeats
 
 MAX_DESCRIBED = 4
 """Of the calls that went wrong in one way, and of the overloads of one resource."""
@@ -105,6 +115,26 @@ class TraceSummary:
     def waits(self) -> list[Wait]:
         return [wait for call in self.trace.calls for wait in waits_of(self.trace, call)]
 
+    @cached_property
+    def waiting(self) -> dict[str, Any] | None:
+        """How many of a gate's calls waited noticeably, and for how long. None for other traces."""
+        if self.trace.source != "gate":
+            return None
+        times = [time for time in map(self.waited_s, self.trace.calls) if time >= SHORTEST_WAIT_S]
+        return {
+            "calls": len(times),
+            "total_s": round(sum(times), 3),
+            "median_s": round(median(times), 3) if times else None,
+            "longest_s": max(times, default=None),
+        }
+
+    @cached_property
+    def avoided(self) -> dict[str, Avoidance]:
+        """What a gate's waits avoided, for each limit that is no quota."""
+        capacity = self.trace.capacity
+        names = [name for name in capacity.limits if self.waiting and name not in capacity.windows_s]
+        return {name: avoidance_of(self.trace, name) for name in names}
+
     def curve(self, resource: str) -> list[tuple[float, float]]:
         """The measured load, or a quota's use within its window: each time, with the load from then on."""
         return [(time / 1000, load / 1000) for time, load in curve_of(self.trace, resource)]
@@ -119,7 +149,8 @@ class TraceSummary:
         """Describe the trace in sentences, the most serious first."""
         notes = [*self.trace.about.get("notes", ()), *(self.trace.summary or {}).get("notes", ())]
         cut = [_NO_END] if self.trace.summary is None else []
-        return [*cut, *self.failures(), *self._checks(), *self._totals(), *self.load_findings(), *notes]
+        load = [*self._totals(), *self._effect_of_waiting(), *self.load_findings()]
+        return [*cut, *self.failures(), *self._checks(), *load, *notes]
 
     def load_findings(self) -> list[str]:
         """Describe the overloads, quotas and waits."""
@@ -156,6 +187,8 @@ class TraceSummary:
                 for overload in overloads
             ],
             "waits": list(map(asdict, self.waits)),
+            "waiting": self.waiting,
+            "avoided": {name: asdict(one) for name, one in self.avoided.items()},
             "overflows": list(map(asdict, trace.overflows)),
             "calls": list(map(asdict, trace.calls)),
         }
@@ -201,6 +234,20 @@ class TraceSummary:
         method = self.trace.memory_method
         yield f"{said}. That is the servers' {MEMORY_COUNTED.get(method, method)}."
 
+    def _effect_of_waiting(self) -> Iterator[str]:
+        if not self.waiting or not self.trace.calls:
+            return
+        count, total_s, median_s, longest_s = self.waiting.values()
+        if not count:
+            yield "No call waited."
+            return
+        yield (
+            f"{count:,} of {counted(len(self.trace.calls), 'call')} waited, for {seconds(total_s)} in all: "
+            f"the median wait was {seconds(median_s)}, and the longest {seconds(longest_s)}."
+        )
+        for resource, avoidance in self.avoided.items():
+            yield _describe_avoidance(resource, self.trace.capacity.limits[resource], avoidance)
+
     def _use_of(self, resource: str) -> Iterator[str]:
         overloads, capacity = self.overloads[resource], self.trace.capacity
         worst = sorted(overloads, key=lambda overload: -overload.peak)[:MAX_DESCRIBED]
@@ -225,3 +272,28 @@ class TraceSummary:
 
     def _names(self, calls: Sequence[Call]) -> str:
         return listed(with_repeats(map(self.trace.name_of, calls)), MAX_DESCRIBED)
+
+
+def _describe_avoidance(resource: str, limit: float, one: Avoidance) -> str:
+    name, capacity = resource_name(resource), f"the capacity of {quantity(resource, limit)}"
+
+    def load(peak: float, over_s: float | None) -> str:
+        return quantity(resource, peak) + (
+            f", over {capacity} for {seconds(over_s)}" if over_s else ", with no overload"
+        )
+
+    if one.estimated_peak is None:
+        return f"How much overload of {name} was avoided is unknown: no call that ran has a prediction of it."
+    measured = "It was not measured."
+    if one.measured_peak is not None:
+        measured = f"It was measured at up to {load(one.measured_peak, one.measured_overload_s)}."
+    avoided = f"about {seconds(one.estimated_avoided_s)} of" if one.estimated_avoided_s else "no"
+    left_out = (
+        f" The estimate leaves out {counted(one.calls_left_out, 'call')} with no start or no prediction."
+    )
+    return (
+        f"Estimate: waiting avoided {avoided} {name} overload. Had each call started when queued, their "
+        f"predicted {name} would have reached {load(one.estimated_peak, one.estimated_overload_s)}. "
+        + measured
+        + (left_out if one.calls_left_out else "")
+    )

@@ -29,7 +29,15 @@ def traces_table(summaries: Sequence[TraceSummary]) -> Table:
         for summary in summaries
     ]
     note = "Only an execution has a prediction. Both it and the measured figures include start-ups."
-    return Table("traces", "Traces", ["Trace", "Calls", "Result", *figures], rows, [note])
+    notes = [note]
+    if any(summary.waiting and summary.waiting["calls"] for summary in summaries):
+        figures += ["Waited s", "Avoided s"]
+        notes.append("Avoided is an estimate of the time of memory overload that a gate's waits spared.")
+        for row, summary in zip(rows, summaries, strict=True):
+            memory = summary.avoided.get("memory_mb")
+            row.append(number((summary.waiting or {}).get("total_s"), ".2f"))
+            row.append(number(memory.estimated_avoided_s if memory else None, ".2f"))
+    return Table("traces", "Traces", ["Trace", "Calls", "Result", *figures], rows, notes)
 
 
 def calls_table(summary: TraceSummary, most: int, name: str = "calls") -> Table:

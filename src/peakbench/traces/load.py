@@ -1,6 +1,7 @@
 """The overloads and waits in a trace, told from its load."""
 
 from collections.abc import Iterator
+from dataclasses import dataclass
 from itertools import pairwise
 
 from peakbench.core.units import thousandths
@@ -23,6 +24,19 @@ SHORTEST_CPU_OVERLOAD_S = 0.2
 """CPU time is counted in clock ticks, so one sample alone may read high."""
 SHORTEST_QUOTA_OVERLOAD_S = 0.002
 """The times of calls and of a quota's windows are rounded separately."""
+
+
+@dataclass(frozen=True)
+class Avoidance:
+    """One resource's load had no call waited, beside its measured load. What is unknown is None."""
+
+    estimated_peak: float | None
+    estimated_overload_s: float | None
+    estimated_avoided_s: float | None
+    measured_peak: float | None
+    measured_overload_s: float | None
+    calls_left_out: int
+    """Those that never started, and so have no duration, and those with no prediction."""
 
 
 def basis_of(trace: Trace, resource: str) -> Basis:
@@ -67,6 +81,29 @@ def waits_of(trace: Trace, call: Call) -> Iterator[Wait]:
         if cause and end_s - start_s >= SHORTEST_WAIT_S:
             words = cause_in_words(cause, trace.capacity.windows_s)
             yield Wait(trace.name_of(call), round(start_s, 2), round(end_s, 2), words)
+
+
+def avoidance_of(trace: Trace, resource: str) -> Avoidance:
+    """Estimate the load had each call started when queued, with its predicted demand and real duration."""
+    limit, peak = thousandths(trace.capacity.limits[resource]), trace.peak(resource)
+
+    def time_over_s(holds: Holds) -> float:
+        found = find_overloads(resource, limit, None, load_curve(holds), {})
+        return round(sum(one.end_s - one.start_s for one in found), 3)
+
+    measured_s = round(sum(one.end_s - one.start_s for one in overloads_of(trace, resource)), 3)
+    measured = peak, None if peak is None else measured_s
+    queued = {call.id: thousandths(call.queued_s) for call in trace.calls if resource in call.expected}
+    real = {call: hold for call, hold in _holds(trace, resource).items() if call in queued}
+    if not real:
+        return Avoidance(None, None, None, *measured, len(trace.calls))
+    early = {
+        call: (queued[call], queued[call] + end - start, held) for call, (start, end, held) in real.items()
+    }
+    estimated_peak, estimated_s = max(load for _, load in load_curve(early)) / 1000, time_over_s(early)
+    # Waiting gets no credit for predictions that are too high even at the calls' real times.
+    avoided_s = round(max(0, estimated_s - max(measured_s, time_over_s(real))), 3)
+    return Avoidance(estimated_peak, estimated_s, avoided_s, *measured, len(trace.calls) - len(real))
 
 
 def _holds(trace: Trace, resource: str) -> Holds:

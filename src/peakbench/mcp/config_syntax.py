@@ -21,7 +21,11 @@ _TRAILING_COMMA = re.compile(rf"{_STRING}|,(?=\s*[\]}}])")
 def read_client_file(path: Path) -> Any:
     if path.suffix.lower() in (".yaml", ".yml"):
         return read_document(path)
-    text = read_text(path)
+    return parse_client_text(read_text(path), path)
+
+
+def parse_client_text(text: str, path: Path) -> Any:
+    """Parse the text of a TOML file, or of a JSON file that may have comments."""
     if not text.strip():
         raise InputError(f"{path}: the file is empty")
     if path.suffix.lower() == ".toml":

@@ -58,7 +58,9 @@ def test_predictions_that_are_too_high_earn_no_credit(summary):
     found = summary(
         call("a", 0, 2, expected=HEAVY), call("b", 0, 2, expected=HEAVY), *samples("memory_mb", 9)
     )
-    assert found.avoided["memory_mb"].estimated_avoided_s == 0 and "No call waited." in found.findings()
+    assert found.avoided["memory_mb"].estimated_avoided_s == 0 and "Estimate" not in " ".join(
+        found.findings()
+    )
 
 
 def test_an_execution_has_no_estimate(summary):

@@ -235,12 +235,9 @@ class TraceSummary:
         yield f"{said}. That is the servers' {MEMORY_COUNTED.get(method, method)}."
 
     def _effect_of_waiting(self) -> Iterator[str]:
-        if not self.waiting or not self.trace.calls:
+        if not self.waiting or not self.waiting["calls"]:
             return
         count, total_s, median_s, longest_s = self.waiting.values()
-        if not count:
-            yield "No call waited."
-            return
         yield (
             f"{count:,} of {counted(len(self.trace.calls), 'call')} waited, for {seconds(total_s)} in all: "
             f"the median wait was {seconds(median_s)}, and the longest {seconds(longest_s)}."

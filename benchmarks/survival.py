@@ -1,9 +1,9 @@
 """Compares the gate with every fixed cap, on real servers under a real memory limit.
 
     peakbench servers install duckdb fetch ffmpeg images pandoc portfolio
-    python benchmarks/survival.py costs [WORKLOAD...]    each call alone, from which the limits were chosen
-    python benchmarks/survival.py run [WORKLOAD...]      10 runs of each contestant, in turn; it resumes
-    python benchmarks/survival.py table [WORKLOAD...]
+    python -m benchmarks.survival costs [WORKLOAD...]    each call alone, from which the limits were chosen
+    python -m benchmarks.survival run [WORKLOAD...]      10 runs of each contestant, in turn; it resumes
+    python -m benchmarks.survival table [WORKLOAD...]
 
 It needs bubblewrap and the right to make a memory cgroup. Workloads and results are in benchmarks/survival/.
 """
@@ -16,7 +16,6 @@ import json
 import os
 import random
 import shutil
-import statistics
 import subprocess
 import sys
 import tempfile
@@ -27,6 +26,7 @@ from pathlib import Path
 from string import Template
 from typing import NamedTuple
 
+from benchmarks import contest
 from peakbench.catalogue.servers import client_config
 from peakbench.core.documents import read_document, validate
 from peakbench.core.storage import Journal, write_json
@@ -43,8 +43,7 @@ from peakbench.workspace.workspace import Workspace
 
 HERE = Path(__file__).resolve().with_suffix("")
 WORKLOADS = ("mixed-sizes", "heavy-and-waiting", "rare-outlier", "burst")
-RUNS, UNLEARNED_RUNS = 10, 3
-GATE, UNLEARNED = "gate", "gate, unlearned"
+GATE = "gate"
 GATE_MB = 50
 """The gate runs inside the limit, so its budget is the limit less this allowance for itself."""
 AMPLE_MB = 8192
@@ -188,7 +187,7 @@ def one_run(workload, contestant, calls, network, learned=None, limit_mb=None):
 
     async def make_calls():
         async with Workspace(folder, [*group.prefix, *network]) as workspace:
-            if contestant in (GATE, UNLEARNED):
+            if contestant.startswith(GATE):
                 return await through_gate(calls, workspace, limit_mb, learned)
             return await under_cap(contestant, calls, workspace, workload.one_at_a_time)
 
@@ -210,55 +209,24 @@ def costs(workload, network):
 
 
 def run(workload, network):
-    """A cap is out at its first failed run. Each of the gate's runs starts from the same training."""
-    rows = list(workload.results.read())
+    """Each of the gate's runs starts from the same training, or from none."""
+    with tempfile.TemporaryDirectory() as trained:
+        for seed, calls in enumerate(workload.training):
+            shuffled = random.Random(seed).sample(calls, len(calls))
+            print(workload.name, "training", one_run(workload, GATE, shuffled, network, trained))
 
-    def record(contestant, number, calls, learned):
-        result = one_run(workload, contestant, calls, network, learned)
-        rows.append({"contestant": contestant, "run": number, **result})
-        workload.results.append(rows[-1])
-        print(workload.name, rows[-1], flush=True)
-
-    with tempfile.TemporaryDirectory() as scratch:
-        (trained := Path(scratch, "trained")).mkdir()
-        if sum(row["contestant"] == GATE for row in rows) < RUNS:
-            for seed, calls in enumerate(workload.training):
-                shuffled = random.Random(seed).sample(calls, len(calls))
-                print(workload.name, "training", one_run(workload, GATE, shuffled, network, trained))
-        for number, contestant in itertools.product(range(RUNS), [*workload.caps(), GATE, UNLEARNED]):
-            own = [row for row in rows if row["contestant"] == contestant]
-            is_out = contestant.startswith("cap") and any(row["seconds"] is None for row in own)
-            if is_out or number < len(own) or (contestant == UNLEARNED and number >= UNLEARNED_RUNS):
-                continue
+        def measure(contestant, number):
             with tempfile.TemporaryDirectory() as learned:
                 if contestant == GATE:
                     shutil.copytree(trained, learned, dirs_exist_ok=True)
-                record(contestant, number, workload.order(number), learned)
+                return one_run(workload, contestant, workload.order(number), network, learned)
+
+        contest.run_in_turn(workload.results, workload.caps(), GATE, measure)
 
 
 def table(workload):
-    rows, medians = list(workload.results.read()), {}
     print(f"{workload.name}, limit {workload.limit_mb} MB\n")
-    print("| Contestant | Survived | Most MB | Seconds, median (range) |\n|---|---|--:|---|")
-    out_in = {}
-    for contestant in dict.fromkeys(row["contestant"] for row in rows):
-        own = [row for row in rows if row["contestant"] == contestant]
-        times = [row["seconds"] for row in own if row["seconds"]]
-        if contestant.startswith("cap") and not times:
-            out_in.setdefault(len(own), []).append(contestant)
-            continue
-        if len(times) == RUNS:
-            medians[contestant] = statistics.median(times)
-        took = f"{statistics.median(times):.2f} ({min(times):.2f}-{max(times):.2f})" if times else "-"
-        print(f"| {contestant} | {len(times)}/{len(own)} | {max(row['peak_mb'] for row in own)} | {took} |")
-    for count, caps in out_in.items():
-        print(f"| {', '.join(caps)} | 0/{count} each | | - |")
-    ours = medians.pop(GATE, None)
-    if ours and medians:
-        rival = min(medians, key=medians.get)
-        print(f"\nThe gate takes {ours / medians[rival]:.2f} of {rival}'s time; target {workload.target}.\n")
-    else:
-        print(f"\n{'No cap' if ours else 'The gate has not'} survived {RUNS} runs.\n")
+    contest.print_table(workload.results, GATE, workload.target)
 
 
 def main():

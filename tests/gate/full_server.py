@@ -23,7 +23,10 @@ IDS = itertools.count(500)
 
 def send(**message):
     with WRITING:
-        print(json.dumps({"jsonrpc": "2.0", **message}), flush=True)
+        try:
+            print(json.dumps({"jsonrpc": "2.0", **message}), flush=True)
+        except BrokenPipeError:  # Tests kill what stands before it.
+            os._exit(0)
 
 
 def note(event, label):

@@ -14,6 +14,7 @@ from pathlib import Path
 from typing import Any
 
 from peakbench.adoption.editing import Editor, Place
+from peakbench.adoption.restrictions import commands_in_rules
 from peakbench.core.errors import InputError, PeakBenchError
 from peakbench.core.storage import replacing
 from peakbench.mcp.config import SECTIONS
@@ -64,8 +65,8 @@ class Server:
         is_ours = words[1:6] == [*_WRAP, "--name"] and "--" in words[7:-1]
         return list(map(str, words[: words.index("--", 7) + 1])) if is_ours else []
 
-    def why_left(self) -> str:
-        """Say why it cannot be wrapped, or nothing."""
+    def why_left(self, ruled: set[str]) -> str:
+        """Say why it cannot be wrapped, or nothing. `ruled` holds the words of commands that rules name."""
         entry, words = self.entry, self.words
         if any(map(entry.get, ("url", "serverUrl", "httpUrl"))):
             return "it is remote"
@@ -76,6 +77,8 @@ class Server:
                 return f"its {key} is not a {name}"
         if self.wrapper:
             return ""
+        if ruled.issuperset(map(str, words)):
+            return "a serverCommand rule in your settings names its command, and would no longer match"
         if {("peakbench", "gate"), ("peakbench", "wrap")} & {
             *pairwise(Path(str(word)).name for word in words)
         }:
@@ -99,7 +102,8 @@ class Rewrite:
 
     changes: list[tuple[Server, Server]]
     """Each changed server, before and after."""
-    left: list[Server]
+    left: dict[str, str]
+    """The servers that cannot be wrapped, each with the reason."""
     backup: Path
 
 
@@ -114,7 +118,8 @@ def rewrite(path: Path, undo: bool = False, lazy: bool = False) -> Rewrite:
     backup, originals = path.with_name(path.name + BACKUP_SUFFIX), {}
     with suppress(OSError, ValueError):
         originals = _servers(parse_client_text(backup.read_text(encoding="utf-8-sig"), path))
-    local = [server for server in servers.values() if not server.why_left()]
+    ruled = set() if undo else commands_in_rules(path, found.data)
+    local = [server for server in servers.values() if not server.why_left(ruled)]
     plain = result = _unwrapped(found, [server for server in local if server.wrapper], originals)
     if not undo:
         wanted = {server.place: _wanted(server, originals, lazy) for server in local}
@@ -133,7 +138,8 @@ def rewrite(path: Path, undo: bool = False, lazy: bool = False) -> Rewrite:
         _write(path.resolve(), result.text, like=path.stat())
         if undo:
             backup.unlink()
-    return Rewrite(changes, [server for server in servers.values() if server.why_left()], backup)
+    left = {server.title: reason for server in servers.values() if (reason := server.why_left(ruled))}
+    return Rewrite(changes, left, backup)
 
 
 def is_tracked(path: Path) -> bool:

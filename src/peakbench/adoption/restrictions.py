@@ -71,6 +71,11 @@ def rules_missed(client_file: Path, data: Any, names: Iterable[str]) -> dict[str
     return {name: reason for name in names if (reason := _in_rules(name, rules))}
 
 
+def commands_in_rules(client_file: Path, data: Any) -> set[str]:
+    """Return the words of the commands by which Claude Code's settings allow or deny servers."""
+    return {text for _, place, text in _rules(client_file, data) if place.endswith(".serverCommand")}
+
+
 def _in_entry(entry: dict[str, Any]) -> str:
     if is_disabled(entry):
         return "it is disabled"

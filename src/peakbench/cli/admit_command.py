@@ -8,7 +8,10 @@ import typer
 def command(
     words: Annotated[list[str], typer.Argument(metavar="-- COMMAND...", help="Any command.")],
     demand: Annotated[
-        str, typer.Option(metavar="AMOUNTS", help="What it takes, such as cpu=2,memory_mb=900. Default: learn it.")
+        str,
+        typer.Option(
+            metavar="AMOUNTS", help="What it takes, such as cpu=2,memory_mb=900. Default: learn it."
+        ),
     ] = "",
 ) -> None:
     """Run a command when it fits this machine's budget."""

@@ -10,8 +10,8 @@ def command(
         str | None,
         typer.Argument(
             metavar="[CAPACITY]",
-            help="The new budget, such as cpu=6,memory_mb=12000, or `default`: the cores and 90% of the memory "
-            "that other programs leave.",
+            help="The new budget, such as cpu=6,memory_mb=12000, or `default`: the cores and 90% of the "
+            "memory that other programs leave.",
         ),
     ] = None,
     enforce: Annotated[

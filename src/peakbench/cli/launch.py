@@ -29,7 +29,7 @@ def main() -> None:
 
 
 def _plain_options(name: str, arguments: list[str]) -> dict[str, str] | None:
-    """Read the options before `--`. Return None for anything unusual, which the whole command line handles."""
+    """Read the options before `--`. Return None for anything unusual, which is left to `main.py`."""
     options, words = {}, iter(arguments[: arguments.index("--")])
     for word in words:
         if word in _FLAGS[name]:

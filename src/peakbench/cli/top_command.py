@@ -14,7 +14,9 @@ def command(
     as_json: Annotated[bool, typer.Option("--json", help="Print once, as JSON.")] = False,
     prometheus: Annotated[
         int | None,
-        typer.Option(min=0, max=65535, metavar="PORT", help="Serve the figures at /metrics on loopback instead."),
+        typer.Option(
+            min=0, max=65535, metavar="PORT", help="Serve the figures at /metrics on loopback instead."
+        ),
     ] = None,
 ) -> None:
     """Show what runs under this machine's budget, what waits and why, and each server's memory."""

@@ -17,7 +17,8 @@ def command(
         bool, typer.Option("--stateless", help="Let it be stopped when idle, and started again when needed.")
     ] = False,
     max_wait: Annotated[
-        float, typer.Option(min=0, metavar="SECONDS", callback=finite, help="The longest that a call may wait.")
+        float,
+        typer.Option(min=0, metavar="SECONDS", callback=finite, help="The longest that a call may wait."),
     ] = 50,
 ) -> None:
     """Run an MCP server whose tool calls wait until they fit this machine's budget."""

@@ -1,4 +1,4 @@
 """One budget for a machine: the daemon that keeps it, and `wrap` and `admit`, which draw on it.
 
-The modules that `wrap` and `admit` load import only a little of the standard library, to stay small and quick.
+The modules that `wrap` and `admit` load import little of the standard library, to stay small and quick.
 """

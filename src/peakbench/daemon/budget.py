@@ -1,10 +1,13 @@
 """The machine's budget as the user has set it, which lasts in a file."""
 
+from difflib import get_close_matches
 from pathlib import Path
 
 from peakbench.core.documents import read_document, validate
+from peakbench.core.errors import InputError
 from peakbench.core.record import Versioned
 from peakbench.core.storage import write_json
+from peakbench.core.units import COMMON_MISNOMERS, MEASURED_RESOURCES
 from peakbench.daemon.link import state_folder
 from peakbench.system.machine import SHARE_OF_FREE_MEMORY, own_machine
 from peakbench.workflow.capacity import Capacity
@@ -24,7 +27,15 @@ class Budget(Versioned):
         return Capacity({"memory_mb": memory_mb}).over(self.capacity.over(machine.capacity()))
 
     def save(self) -> None:
-        write_json(_path(), {"format": self.format, "capacity": self.capacity.to_data(), "enforce": self.enforce})
+        """Store it. Raises InputError for a resource whose name is close to a measured one's."""
+        for name in self.capacity.limits.keys() - set(MEASURED_RESOURCES):
+            if close := get_close_matches(
+                COMMON_MISNOMERS.get(name.lower(), name), MEASURED_RESOURCES, 1, 0.8
+            ):
+                raise InputError(f"there is no resource {name!r}; did you mean {close[0]!r}?")
+        write_json(
+            _path(), {"format": self.format, "capacity": self.capacity.to_data(), "enforce": self.enforce}
+        )
 
 
 def read_budget() -> Budget:

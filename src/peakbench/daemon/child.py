@@ -109,4 +109,4 @@ def _original_environment() -> dict[bytes, bytes]:
     except OSError:
         return env
     env.pop(b"LC_CTYPE", None)
-    return env | {b"LC_CTYPE": value for value in given}
+    return env | ({b"LC_CTYPE": given[0]} if given else {})

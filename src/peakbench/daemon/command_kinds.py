@@ -12,16 +12,19 @@ from typing import NamedTuple
 
 OWN_KINDS = ("peakbench wrap", "peakbench admit", "peakbench top", "peakbench budget", "peakbench-shell")
 """These draw on the budget themselves, or need none of it."""
-_LIGHT = """
-    : [ [[ . source cd pwd echo printf true false test export set unset shopt setopt trap exit read wait sleep
-    ls cat head tail wc grep rg find fd sed awk cut tr uniq diff stat file which type command date basename
-    dirname mkdir rm mv cp ln touch chmod tee git gh ps kill jq curl whoami uname pgrep
-    """.split()  # noqa: SIM905
+_SHELL_SETUP = ": [ [[ . source cd pwd true false test export set unset unalias shopt setopt trap exit"
+_LIGHT = f"""
+    {_SHELL_SETUP} echo printf read wait sleep ls cat head tail wc grep rg find fd sed awk cut tr uniq diff
+    stat file which type command date basename dirname mkdir rm mv cp ln touch chmod tee git gh ps kill jq
+    curl whoami uname
+""".split()
 _SHELLS = ("sh", "bash", "zsh", "dash")
 _KEYWORDS = ("if", "then", "elif", "else", "while", "until", "do", "!", "{")
-_LAUNCHERS = ("env", "exec", "time", "timeout", "nice", "nohup", "sudo", "xargs", "npx", "uvx", "stdbuf")
+_LAUNCHERS = ("env", "exec", "builtin", "time", "timeout", "nice", "nohup", "sudo", "xargs", "npx", "uvx")
 _RUNNERS = ("uv run", "poetry run", "pipenv run", "bundle exec", "pnpm exec", "npm exec")
-_WITH_SUBCOMMANDS = "cargo go npm pnpm yarn bun deno make just gradle gradlew mvn dotnet swift docker uv pip bazel"
+_WITH_SUBCOMMANDS = (
+    "cargo go npm pnpm yarn bun deno make just gradle gradlew mvn dotnet swift docker uv pip bazel"
+)
 _INTERPRETER = re.compile(r"(python|node|ruby|perl)[\d.]*")
 _OPTION_OR_SETTING = re.compile(r"-.*|\w+=.*|[\d.]+[smhd]?", re.DOTALL)
 _NAME = re.compile(r"[A-Za-z_][\w.:+-]{0,39}")
@@ -37,7 +40,8 @@ class CommandKind(NamedTuple):
 
 def kind_of(words: list[str], folder: Path) -> CommandKind:
     """Name a command by the programs in it that do the work, through any shells and launchers around them."""
-    heavy, light = [], []
+    heavy: list[str] = []
+    light: list[str] = []
     for command in _simple_commands(words):
         program = Path(command[0]).name
         if program == "cd" and command[1:] and not heavy:
@@ -46,7 +50,10 @@ def kind_of(words: list[str], folder: Path) -> CommandKind:
             light.append(program if program in _LIGHT else "help")
         elif _NAME.fullmatch(program):
             heavy.append(_name(program, command[1:]))
-    names = list(dict.fromkeys(heavy))[:_MAX_PROGRAMS] or [one for one in light if one not in _LIGHT[:7]][:1]
+    names = (
+        list(dict.fromkeys(heavy))[:_MAX_PROGRAMS]
+        or [one for one in light if one not in _SHELL_SETUP.split()][:1]
+    )
     return CommandKind(_project_of(folder), " + ".join(names) or "shell", bool(light) and not heavy)
 
 
@@ -61,7 +68,9 @@ def _name(program: str, arguments: list[str]) -> str:
         return program
     plain = [word for word in arguments if not _OPTION_OR_SETTING.fullmatch(word)]
     is_script = program in ("npm", "pnpm", "yarn", "bun") and plain[:1] == ["run"]
-    return " ".join([program, *(one for one in plain[: 1 + is_script] if re.fullmatch(r"[a-z:_-]{1,24}", one))])
+    return " ".join(
+        [program, *(one for one in plain[: 1 + is_script] if re.fullmatch(r"[a-z:_-]{1,24}", one))]
+    )
 
 
 def _simple_commands(words: list[str], depth: int = 0) -> Iterator[list[str]]:
@@ -95,7 +104,9 @@ def _script_in(program: str, arguments: list[str]) -> str | None:
 
 def _split(script: str) -> list[list[str]]:
     """Split shell text into simple commands, without redirections, and up to any here-document."""
-    lexer = shlex.shlex(script[:_MAX_SCRIPT_LENGTH].replace("\\\n", " "), posix=True, punctuation_chars="();<>|&\n")
+    lexer = shlex.shlex(
+        script[:_MAX_SCRIPT_LENGTH].replace("\\\n", " "), posix=True, punctuation_chars="();<>|&\n"
+    )
     lexer.whitespace, lexer.whitespace_split, lexer.commenters = " \t\r", True, ""
     tokens: list[str] = []
     try:
@@ -109,7 +120,9 @@ def _split(script: str) -> list[list[str]]:
     except ValueError:  # An open quote: what came before it must do.
         pass
     groups = groupby(tokens, lambda token: bool(re.fullmatch(r"[();<>|&\n]+", token)))
-    return [words for is_operator, group in groups if not is_operator and (words := list(group))[0][:1] != "#"]
+    return [
+        words for is_operator, group in groups if not is_operator and (words := list(group))[0][:1] != "#"
+    ]
 
 
 def _project_of(folder: Path) -> Path:

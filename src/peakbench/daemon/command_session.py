@@ -75,12 +75,14 @@ def _ask_to_kill(machine: MachineQueue, call: OpenCall, send: Send) -> None:
 
 
 def _demand(written: str, capacity: Capacity) -> dict[str, float]:
-    """Read --demand. An amount above the budget counts as the whole budget, so that the command runs alone."""
+    """Read --demand. An amount above the budget counts as all of it, so that the command runs alone."""
     if not written:
         return {}
     stated = Capacity.parse(written)
     for name in stated.limits.keys() - capacity.limits.keys() - SIZES.keys():
-        raise InputError(f"--demand: the budget has no resource {name!r}; add it with `peakbench budget`")
+        raise InputError(
+            f"--demand: the budget has no resource {name!r}; it has {', '.join(capacity.limits)}"
+        )
     return {name: min(amount, capacity.limits.get(name, amount)) for name, amount in stated.limits.items()}
 
 

@@ -11,10 +11,12 @@ if TYPE_CHECKING:
 
 
 def parse(line: bytes) -> Message:
-    """Return the JSON-RPC message on a line, or an empty one if the line is anything that we do not follow."""
+    """Return the JSON-RPC message on a line, or an empty one for any other kind of line."""
     try:
         message = json.loads(line.decode(errors="replace"))
-        is_plain = isinstance(message.get("params") or {}, dict) and isinstance(message.get("method", ""), str)
+        is_plain = isinstance(message.get("params") or {}, dict) and isinstance(
+            message.get("method", ""), str
+        )
         return message if is_plain and isinstance(message.get("id"), str | int | float | None) else {}
     except (ValueError, AttributeError, RecursionError):
         return {}

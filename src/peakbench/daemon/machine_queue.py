@@ -16,8 +16,8 @@ from peakbench.core.errors import PeakBenchError
 from peakbench.daemon.budget import Budget, read_budget
 from peakbench.daemon.link import state_folder
 from peakbench.gate.admission_queue import AdmissionQueue
-from peakbench.gate.host import Host, QueuedCall
 from peakbench.gate.costs import Costs
+from peakbench.gate.host import Host, QueuedCall
 from peakbench.mcp.raw_client import first_of
 from peakbench.system.meter import TreeMeter
 from peakbench.workflow.wording import resource_name
@@ -40,7 +40,7 @@ class OpenCall:
 
 
 class MachineQueue:
-    """Admits the calls of all wrappers and commands. A call made within a command is charged apart from it."""
+    """Admits the calls of all wrappers and commands. One made within a command is charged apart from it."""
 
     def __init__(self) -> None:
         self.folder, self.budget = Path(state_folder()), Budget()
@@ -73,7 +73,9 @@ class MachineQueue:
         if at_once or time.monotonic() > self._budget_at + _BUDGET_AGE_S:
             self._budget_at = time.monotonic()
             for host in self.queue.hosts:
-                host.measure(0.001 if host.calls else 1)  # An old size would count twice, as ours and as free.
+                host.measure(
+                    0.001 if host.calls else 1
+                )  # An old size would count twice, as ours and as free.
             ours_mb = sum(host.size.get(MEMORY, 0) for host in self.queue.hosts)
             self.queue.set_budget(self.budget.in_force(ours_mb), self.queue.recorder, watch=False)
 
@@ -135,8 +137,12 @@ class MachineQueue:
                 {"name": host.costs.server, "pid": pid, "started": host.is_up, MEMORY: _size(host)}
                 for host, pid in self.servers.items()
             ],
-            "running": [self._row(one) | {MEMORY: _size(one.queued.host)} for one in self.calls if one.is_running],
-            "waiting": [self._row(one) | {"reason": self._reason(one)} for one in self.calls if not one.is_running],
+            "running": [
+                self._row(one) | {MEMORY: _size(one.queued.host)} for one in self.calls if one.is_running
+            ],
+            "waiting": [
+                self._row(one) | {"reason": self._reason(one)} for one in self.calls if not one.is_running
+            ],
         }
 
     def _row(self, call: OpenCall) -> dict[str, Any]:

@@ -24,7 +24,12 @@ class StatusCollector(Collector):
         for name, meaning, label, values in (
             ("budget", "The limits in force.", "resource", Capacity.parse(status["capacity"]).limits),
             ("used", "What was last measured.", "resource", status["used"]),
-            ("calls", "Open calls.", "state", {state: len(status[state]) for state in ("running", "waiting")}),
+            (
+                "calls",
+                "Open calls.",
+                "state",
+                {state: len(status[state]) for state in ("running", "waiting")},
+            ),
             ("server_memory_mb", "The memory of wrapped servers.", "server", memory),
         ):
             family = GaugeMetricFamily(f"peakbench_{name}", meaning, labels=[label])

@@ -56,7 +56,9 @@ class Daemon:
             self._clients, self._used_at = self._clients - 1, time.monotonic()
             writer.close()
 
-    async def _answer(self, first: dict[str, Any], pid: int, reader: asyncio.StreamReader, send: Send) -> None:
+    async def _answer(
+        self, first: dict[str, Any], pid: int, reader: asyncio.StreamReader, send: Send
+    ) -> None:
         if first["type"] == "command":
             await serve_command(self._machine, first, pid, send, asyncio.create_task(_next_message(reader)))
         elif first["type"] == "server":

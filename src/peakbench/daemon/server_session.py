@@ -35,7 +35,9 @@ class ServerSession:
             self._end(message["id"], message["outcome"])
         elif kind == "up":
             self._queue.arrived(self._host, self._machine.meter(self._pid, wrappers=1), message["startup_s"])
-            self._queue.recorder.server(self._host.costs.server, "started", f"in {message['startup_s']:.3f} s")
+            self._queue.recorder.server(
+                self._host.costs.server, "started", f"in {message['startup_s']:.3f} s"
+            )
             for call in self._host.calls:
                 self._queue.send(call)
         elif kind == "down":

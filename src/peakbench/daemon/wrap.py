@@ -48,7 +48,9 @@ class Wrapper:
         self._name, self._key = name or os.path.basename(command[0]), checksum([name, command])
         self._lazy, self._stateless, self._max_wait_s = lazy, stateless, max_wait_s
         self._client = LinePipe(0, 1)
-        self._server = WrappedServer(command, self._client, StoredLists(command) if lazy or stateless else None)
+        self._server = WrappedServer(
+            command, self._client, StoredLists(command) if lazy or stateless else None
+        )
         self._calls: dict[int, _ToolCall] = {}
         self._numbers = itertools.count(1)
         self._light_up_to_mb: dict[str, float] = {}
@@ -114,7 +116,9 @@ class Wrapper:
             if (number := self._number_of(message["id"])) and not self._calls[number].line:
                 result = found if isinstance(found := message.get("result"), dict) else {"isError": True}
                 is_unfinished = result.get("resultType") == "input_required"
-                self._end(number, "error" if result.get("isError") else "unfinished" if is_unfinished else "ok")
+                self._end(
+                    number, "error" if result.get("isError") else "unfinished" if is_unfinished else "ok"
+                )
 
     def _from_daemon(self, link: DaemonLink) -> None:
         try:
@@ -249,4 +253,6 @@ class Wrapper:
     def _say_alone(self, error: OSError) -> None:
         if not self._has_said_alone:
             self._has_said_alone = True
-            say(f"the daemon cannot be reached ({error}); calls to {self._name} go on while another is sought")
+            say(
+                f"the daemon cannot be reached ({error}); calls to {self._name} go on while another is sought"
+            )

@@ -76,7 +76,9 @@ class WrappedServer:
         """Pass on a line of the client's, or answer it if that spares a start."""
         method, params = message.get("method", ""), message.get("params") or {}
         wanted = params.get("notifications")
-        is_for_lists = method == LISTEN and isinstance(wanted, dict) and not wanted.get("resourceSubscriptions")
+        is_for_lists = (
+            method == LISTEN and isinstance(wanted, dict) and not wanted.get("resourceSubscriptions")
+        )
         if self.pipe or not self._answer_while_stopped(message, is_for_lists):
             if not self.pipe:
                 self.start()

@@ -4,13 +4,11 @@ import asyncio
 import itertools
 import logging
 import time
-from collections.abc import Callable
-from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, cast
 
 from peakbench.admission.policy import Policy
-from peakbench.admission.state import MEMORY, SIZES, EndedCall, Reading, ReadyCall
+from peakbench.admission.state import MEMORY, SIZES, EndedCall, ReadyCall
 from peakbench.core.errors import PeakBenchError
 from peakbench.gate import notices
 from peakbench.gate.costs import Costs
@@ -18,7 +16,7 @@ from peakbench.gate.host import Host, QueuedCall
 from peakbench.gate.input_size import input_mb
 from peakbench.gate.recorder import Recorder
 from peakbench.system.machine import own_machine
-from peakbench.system.meter import CPU_WINDOW_S, Span, TreeMeter
+from peakbench.system.meter import CPU_WINDOW_S, TreeMeter
 from peakbench.system.process import ServerProcess
 from peakbench.traces import Outcome
 from peakbench.workflow.capacity import Capacity
@@ -92,7 +90,11 @@ class AdmissionQueue:
         host.costs.save()
 
     def arrived(
-        self, host: Host, process: ServerProcess | TreeMeter | None, startup_s: float = 0, is_fresh: bool = True
+        self,
+        host: Host,
+        process: ServerProcess | TreeMeter | None,
+        startup_s: float = 0,
+        is_fresh: bool = True,
     ) -> None:
         """Notes that a host is up, with its process or its meter if it can be measured.
 
@@ -221,7 +223,9 @@ class AdmissionQueue:
             return notices.ended(peak_mb, budget_mb, crowd) if is_ours else notices.killed(peak_mb, budget_mb)
         if self._policy.watch or not call.span:
             return ""
-        idle_mb = call.host.costs.model.resident.get(MEMORY, 0) + sum(self._kept_by_others(call.host).values())
+        idle_mb = call.host.costs.model.resident.get(MEMORY, 0) + sum(
+            self._kept_by_others(call.host).values()
+        )
         if idle_mb < budget_mb:
             return notices.over_budget(peak_mb, budget_mb, crowd) if peak_mb > budget_mb else ""
         is_news = call.request["client"] not in self._told_of_idle_size

@@ -18,7 +18,6 @@ from peakbench.system.process import ServerError
 from peakbench.traces import Outcome
 
 
-
 async def forward(
     server: UpstreamServer, request: ClientRequest, params: Message, tool: str = NO_TOOL
 ) -> Message:

@@ -3,7 +3,9 @@
 CLOSED = "Not started: the gate is closed."
 _RAISE_BUDGET = "ask the user to raise the budget (--capacity)"
 _SHARED = "The server was serving {} calls. Try again: this time they will be spaced out."
-SERVER_KILLED = "The server was killed, most likely for lack of memory. Try again, with less input if it recurs."
+SERVER_KILLED = (
+    "The server was killed, most likely for lack of memory. Try again, with less input if it recurs."
+)
 NEEDS_HANDSHAKE = (
     "This server asks its question in a way that revision 2026-07-28 of MCP does not allow. Ask the user to "
     'add "peakbench": {"handshake": true} to its entry in the gate\'s file.'

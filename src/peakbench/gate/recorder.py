@@ -39,7 +39,9 @@ class Recorder:
         if folder:
             self.begin_trace(capacity, folder)
 
-    def begin_trace(self, capacity: Capacity, folder: Path, max_mb: float = inf, kept: int | None = None) -> None:
+    def begin_trace(
+        self, capacity: Capacity, folder: Path, max_mb: float = inf, kept: int | None = None
+    ) -> None:
         """Goes on in a new file, and again whenever that has `max_mb`. Only the last `kept` files stay."""
         ended_s = self.now()
         self._end_trace()

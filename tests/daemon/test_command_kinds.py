@@ -1,0 +1,39 @@
+"""Commands are named by what does the work, through the wrapping that agents add."""
+
+import pytest
+
+from peakbench.daemon.command_kinds import kind_of
+
+CLAUDE = (
+    "source /h/snapshot.sh && shopt -u extglob 2>/dev/null || true && eval {} < /dev/null && pwd -P >| /t/cwd"
+)
+
+
+@pytest.mark.parametrize(
+    ("script", "name", "is_light"),
+    [
+        (CLAUDE.format("'pytest -x tests/secret.py 2>&1 | tail -5'"), "pytest", False),
+        (CLAUDE.format("'git status'"), "git", True),
+        ("RUST_LOG=debug timeout 60 cargo --locked build --release", "cargo build", False),
+        ("uv run --frozen python3.12 -m pytest -k secret", "pytest", False),
+        (".venv/bin/python train.py --key secret", "python train.py", False),
+        ("python -c 'print(\"secret\")'", "python", False),
+        ("npm run test:unit -- secret", "npm run test:unit", False),
+        ("make -j8 && ./run-tests; echo done", "make + run-tests", False),
+        ("for f in a b; do g++ -c $f.cc; done", "g++", False),
+        ("cat > notes.txt <<'END'\nsecret words\nEND", "cat", True),
+        ("echo 'never closed", "echo", True),
+        ("pytest --version", "help", True),
+        ("bash -e scripts/ci.sh secret", "ci.sh", False),
+        ("", "shell", False),
+    ],
+)
+def test_the_kind_names_programs_and_no_argument(tmp_path, script, name, is_light):
+    assert kind_of(["/bin/bash", "-lc", script], tmp_path)[1:] == (name, is_light)
+
+
+def test_the_project_is_the_checkout_in_which_the_work_runs(tmp_path):
+    (tmp_path / "shop/.git").mkdir(parents=True)
+    (tmp_path / "shop/api").mkdir()
+    assert kind_of(["pytest"], tmp_path / "shop/api").project == tmp_path / "shop"
+    assert kind_of(["sh", "-c", "cd shop/api && pytest"], tmp_path).project == tmp_path / "shop"

@@ -52,7 +52,7 @@ nav:
   - Run on real servers:
       - executing.md
       - gate.md
-      - wrapping-in-place.md
+      - machine.md
       - live.md
       - harnesses.md
       - templates.md

@@ -22,6 +22,7 @@ class SlowPage(BaseHTTPRequestHandler):
 
 
 server = ThreadingHTTPServer(("127.0.0.1", 8751), SlowPage)
+server.handle_error = lambda *_: None  # A killed server leaves its requests unread.
 threading.Thread(target=server.serve_forever, daemon=True).start()
 print("listening", flush=True)
 sys.stdin.read()

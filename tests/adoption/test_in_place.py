@@ -153,7 +153,7 @@ def test_the_change_is_shown_without_keys_and_a_tracked_file_is_warned_of(file):
 def test_what_cannot_be_wrapped_is_left_with_the_reason(file, entry, reason):
     file.write_text(text := json.dumps({"mcpServers": {"a": entry}}))
     done = rewrite(file)
-    assert reason in done.left[0].why_left() and file.read_text() == text and not done.backup.exists()
+    assert reason in str(done.left) and file.read_text() == text and not done.backup.exists()
 
 
 @pytest.mark.parametrize(

@@ -13,6 +13,7 @@ from peakbench import load_suite, load_workflow
 from peakbench.cli.main import make_app
 from peakbench.core.documents import read_as
 from peakbench.core.storage import Journal
+from peakbench.daemon.budget import Budget
 from peakbench.live.harnesses.harness import Template
 from peakbench.live.store import LiveRun
 from peakbench.mcp.config import read_config
@@ -62,6 +63,7 @@ READERS = {
         name: [spec.command, spec.args, spec.stateful, spec.exclusive]
         for name, spec in read_config(path).items()
     },
+    "budget.json": lambda path: read_as(Budget, path).to_data(),
     "drafts": lambda path: [load_suite(path).workflows[0].to_data(), read_journal(Journal(path / JOURNAL))],
     "traces": lambda path: printed(f"report {path} --json"),
     "live": lambda path: [
@@ -101,6 +103,8 @@ def make_samples(folder):
             "live built --servers mcp.json --interrupt --forbid-tool copy --out live --yes",
         ):
             peakbench(*words.split(), cwd=folder, stdin=subprocess.DEVNULL)
+    peakbench("budget", "cpu=2,seats=5/10s", "--enforce", env=os.environ | {"PEAKBENCH_CACHE": str(folder)})
+    shutil.copy(next(folder.glob("daemon/*/budget.json")), folder)
     words = [*PEAKBENCH, "gate", "mcp.json", "--capacity", "cpu=0.5", "--trace", "traces", "--trace-content"]
     with chdir(folder):
         gate = Client(words, os.environ, folder / "errors").greet()

@@ -60,8 +60,8 @@ def _rewrite(path: Path, undo: bool, lazy: bool) -> None:
     done = rewrite(path, undo, lazy)
     for before, after in done.changes:
         output.say(f"{before.title}\n- {before.shown()}\n+ {after.shown()}", sys.stdout)
-    for server in () if undo else done.left:
-        output.say(f"Left {server.title} alone: {server.why_left()}.")
+    for title, reason in () if undo else done.left.items():
+        output.say(f"Left {title} alone: {reason}.")
     output.say(f"Changed {path}. Restart your client." if done.changes else f"Nothing to change in {path}.")
     if done.changes and not undo:
         output.say(f"The backup, {done.backup}, holds the same keys: do not commit it.")

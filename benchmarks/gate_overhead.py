@@ -17,7 +17,7 @@ from benchmarks.measuring import PEAKBENCH, Finding, at_most, under
 from peakbench.core.storage import cache_folder
 
 FASTMCP = "4.2.10"
-ROUNDS, CALLS, WARM_UP, IDLE_S = 5, 100, 30, 15
+ROUNDS, CALLS, WARM_UP, IDLE_S = 10, 100, 30, 15
 SERVER = """
 from mcp.server import MCPServer
 server = MCPServer("adder")

@@ -4,15 +4,14 @@ import pytest
 
 from peakbench.daemon.command_kinds import kind_of
 
-CLAUDE = (
-    "source /h/snapshot.sh && shopt -u extglob 2>/dev/null || true && eval {} < /dev/null && pwd -P >| /t/cwd"
-)
+CLAUDE = "source /h/shell-snapshots/s.sh 2>/dev/null || true && {{ 'eval' 'setup'; }} && eval {} < /dev/null && pwd -P >| /t/cwd"
 
 
 @pytest.mark.parametrize(
     ("script", "name", "is_light"),
     [
         (CLAUDE.format("'pytest -x tests/secret.py 2>&1 | tail -5'"), "pytest", False),
+        pytest.param(CLAUDE.format(f"'python - <<END\n{'secret ' * 9000}\nEND'"), "python", False, id="long"),
         (CLAUDE.format("'git status'"), "git", True),
         ("RUST_LOG=debug timeout 60 cargo --locked build --release", "cargo build", False),
         ("uv run --frozen python3.12 -m pytest -k secret", "pytest", False),

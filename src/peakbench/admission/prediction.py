@@ -6,7 +6,9 @@ a margin from the line's past errors, and no line where the size explains little
 
 import math
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 
 MARGIN = 1.08
 _MAX_SAMPLES = 32
@@ -32,23 +34,7 @@ class SizeModel:
 
     def predict(self, input_mb: float) -> tuple[float, float]:
         """The need without `MARGIN`, and the part of it that is a guess, for an input larger than any yet."""
-        size = max(input_mb, _SMALLEST_INPUT_MB)
-        within = min(size, max(seen for seen, _ in self.samples))
-        slope, intercept = _line(self.samples)
-        later: Counter[int] = Counter()
-        errors = []
-        for seen, need in reversed(self.samples):
-            # With a line, an error says most about inputs of its own size, and only those make it fade.
-            group, nearness = (size_class(seen), min(seen / within, within / seen)) if slope else (0, 1)
-            errors.append(((need - slope * seen - intercept) * math.sqrt(nearness), later[group]))
-            later[group] += 1
-        (worst, age), *others = sorted(errors, reverse=True)
-        # Only the worst error fades: one that has recurred is no outlier.
-        margin = max(0, worst * _OUTLIER_FADE**age, *(error for error, _ in others[:1]))
-        smallest, its_need = min(self.samples)
-        need = max(slope * within + intercept + margin, its_need * min(size / smallest, 1) if slope else 0)
-        guess = need * (size / within - 1)
-        return need + guess, guess
+        return _predict(tuple(self.samples), max(input_mb, _SMALLEST_INPUT_MB))
 
     def learn(self, input_mb: float, least: float, most: float) -> float:
         """Records a call whose need lay between two bounds, and returns the need that it takes it to be."""
@@ -115,7 +101,27 @@ def size_class(input_mb: float) -> int:
     return math.frexp(max(input_mb, _SMALLEST_INPUT_MB))[1]
 
 
-def _line(samples: list[Sample], may_drop_one: bool = True) -> tuple[float, float]:
+@lru_cache(maxsize=256)  # A light tool that is called often has the same samples each time.
+def _predict(samples: tuple[Sample, ...], size: float) -> tuple[float, float]:
+    within = min(size, max(seen for seen, _ in samples))
+    slope, intercept = _line(samples)
+    later: Counter[int] = Counter()
+    errors = []
+    for seen, need in reversed(samples):
+        # With a line, an error says most about inputs of its own size, and only those make it fade.
+        group, nearness = (size_class(seen), min(seen / within, within / seen)) if slope else (0, 1)
+        errors.append(((need - slope * seen - intercept) * math.sqrt(nearness), later[group]))
+        later[group] += 1
+    (worst, age), *others = sorted(errors, reverse=True)
+    # Only the worst error fades: one that has recurred is no outlier.
+    margin = max(0, worst * _OUTLIER_FADE**age, *(error for error, _ in others[:1]))
+    smallest, its_need = min(samples)
+    need = max(slope * within + intercept + margin, its_need * min(size / smallest, 1) if slope else 0)
+    guess = need * (size / within - 1)
+    return need + guess, guess
+
+
+def _line(samples: Sequence[Sample], may_drop_one: bool = True) -> tuple[float, float]:
     """The slope and intercept of a least-squares line. The slope is 0 where the size explains little."""
     sizes, needs = zip(*samples, strict=True)
     mean_size, mean_need = sum(sizes) / len(sizes), sum(needs) / len(needs)

@@ -20,6 +20,7 @@ _LIGHT = f"""
 """.split()
 _SHELLS = ("sh", "bash", "zsh", "dash")
 _KEYWORDS = ("if", "then", "elif", "else", "while", "until", "do", "!", "{")
+_NO_PROGRAMS = ("for", "in", "case", "done", "fi", "esac", "}", "break", "continue", "return", "local")
 _LAUNCHERS = ("env", "exec", "builtin", "time", "timeout", "nice", "nohup", "sudo", "xargs", "npx", "uvx")
 _RUNNERS = ("uv run", "poetry run", "pipenv run", "bundle exec", "pnpm exec", "npm exec")
 _WITH_SUBCOMMANDS = (
@@ -81,10 +82,14 @@ def _simple_commands(words: list[str], depth: int = 0) -> Iterator[list[str]]:
             words = words[2:]
         elif program in (*_KEYWORDS, *_LAUNCHERS) or _OPTION_OR_SETTING.fullmatch(words[0]):
             words = words[1:]
-        elif program in ("for", "case", "done", "fi", "esac", "}"):
+        elif program in _NO_PROGRAMS:
             return
         elif depth < _MAX_DEPTH and (script := _script_in(program, words[1:])) is not None:
-            for command in _split(script):
+            commands = _split(script)
+            if commands and commands[0][0] == "source" and "shell-snapshots" in "".join(commands[0]):
+                # Claude Code sets its shell up at length, and then evaluates the model's command.
+                commands = [one for one in commands if one[0] == "eval"][-1:] or commands
+            for command in commands:
                 yield from _simple_commands(command, depth + 1)
             return
         elif program in _SHELLS and any(not word.startswith("-") for word in words[1:]):
@@ -117,8 +122,8 @@ def _split(script: str) -> list[list[str]]:
                 next(lexer, None)
             else:
                 tokens.append(token)
-    except ValueError:  # An open quote: what came before it must do.
-        pass
+    except ValueError:  # A quote is open, perhaps because the text was cut.
+        tokens.append(lexer.token)
     groups = groupby(tokens, lambda token: bool(re.fullmatch(r"[();<>|&\n]+", token)))
     return [
         words for is_operator, group in groups if not is_operator and (words := list(group))[0][:1] != "#"

@@ -186,7 +186,10 @@ class AdmissionQueue:
             if notice := self._notice(call, ended):
                 log.warning("%s/%s: %s", call.host.costs.server, call.request["tool"], notice)
         self.recorder.ended(call_id, outcome, notice if outcome == "killed" else detail, result)
-        self._changed()
+        if self._waiting or outcome != "ok" or self._is_closed:
+            self._changed()
+        else:  # Nobody gains from a decision now, so the answer need not wait for one.
+            self._wake_in(_BUSY_TICK_S)
         return notice
 
     def close(self) -> None:

@@ -4,7 +4,7 @@ import pytest
 
 from peakbench.daemon.command_kinds import kind_of
 
-CLAUDE = "source /h/shell-snapshots/s.sh 2>/dev/null || true && {{ 'eval' 'setup'; }} && eval {} < /dev/null && pwd -P >| /t/cwd"
+CLAUDE = "source /shell-snapshots/s.sh || true && {{ 'eval' 'setup'; }} && eval {} </dev/null && pwd -P >| /t"
 
 
 @pytest.mark.parametrize(

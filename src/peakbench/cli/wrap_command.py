@@ -9,7 +9,12 @@ from peakbench.cli.options import finite
 
 def command(
     words: Annotated[list[str], typer.Argument(metavar="-- COMMAND...", help="An MCP server on stdio.")],
-    name: Annotated[str, typer.Option(help="Its name in `top` and in traces. Default: its program's.")] = "",
+    name: Annotated[
+        str,
+        typer.Option(
+            "--name", metavar="NAME", help="Its name in `top` and in traces. Default: its program's."
+        ),
+    ] = "",
     lazy: Annotated[
         bool, typer.Option("--lazy", help="Answer lists from its last run, and start it on first use.")
     ] = False,

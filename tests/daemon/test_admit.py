@@ -72,6 +72,19 @@ def test_nested_commands_are_charged_once_and_one_of_them_always_runs(machine):
     assert machine.most_at_once() == 1
 
 
+def test_the_ends_of_a_pipeline_do_not_wait_for_each_other(machine):
+    machine.set_budget("memory_mb=300")
+    admit = shlex.join([*PEAKBENCH, "admit", *HEAVY, "--"])
+    pipeline = f"{admit} seq 1000000 | {admit} wc -l"
+    assert subprocess.check_output(pipeline, shell=True, env=machine.env, timeout=25).split() == [b"1000000"]
+
+
+def test_a_script_without_a_first_line_runs_as_it_would_in_a_shell(machine):
+    (script := machine.folder / "script").write_text('echo "$1"')
+    script.chmod(0o700)
+    assert machine.peakbench("admit", "--", "./script", "a b").stdout == "a b\n"
+
+
 def test_enforcing_ends_only_the_command_that_outgrows_the_budget(machine):
     machine.set_budget("cpu=8,memory_mb=200", "--enforce")
     small = machine.admit(machine.hold("small", 1, wait=True), "--demand", "memory_mb=20")

@@ -25,6 +25,13 @@ CLAUDE = "source /shell-snapshots/s.sh || true && {{ 'eval' 'setup'; }} && eval 
         ("pytest --version", "help", True),
         ("bash -e scripts/ci.sh secret", "ci.sh", False),
         ("", "shell", False),
+        ("uvx --token secret ruff", "uvx", False),
+        ("uv run --env-file secret pytest", "uv", False),
+        ("sudo -u secret -V", "sudo", False),
+        ("bash -s secret", "bash", False),
+        ("cargo --token secret publish", "cargo", False),
+        ("find . -exec python {} ;", "find", False),
+        ('echo "$(python train.py)"', "echo", False),
     ],
 )
 def test_the_kind_names_programs_and_no_argument(tmp_path, script, name, is_light):

@@ -32,7 +32,7 @@ def test_a_matrix_asks_consent_stops_in_time_resumes_and_refuses_changed_inputs(
     shown = peakbench(*command, "--yes", "--interrupt").stdout
     assert len(first) < 2 and run.attempts()[: len(first)] == first and len(run.attempts()) == 4
     assert "With the scripted model, 4 set-ups of reference pass" in shown and "Interruptions" in shown
-    assert "No winner: a paired test needs 6 different tasks" in shown
+    assert "No winner: a paired test needs 9 different tasks" in shown
     assert [call.tool for call in run.trace(run.trials()[0]).calls] == ["make_folder", "write"]
     live_command(tmp_path, REPORT | {"task": "Another."})
     refusal = peakbench(*command, "--yes", "--timeout", 5, status=2).stderr

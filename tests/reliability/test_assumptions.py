@@ -11,7 +11,7 @@ from openai.types.responses import ResponseUsage
 from peakbench.mcp.rpc import VERSIONS
 from peakbench.models.endpoint import ModelEndpoint
 from peakbench.models.spec import ModelSpec, Usage
-from peakbench.models.transport import usage_in
+from peakbench.models.usage import usage_in
 from peakbench.workspace.workspace import INHERITED
 
 

@@ -5,6 +5,7 @@ kept, plus what its running calls may need, and never less than it measures.
 """
 
 import math
+from collections.abc import Hashable
 from dataclasses import dataclass, field
 
 from peakbench.admission.prediction import MARGIN, ServerModel, SizeModel, ToolModel
@@ -12,6 +13,8 @@ from peakbench.admission.state import MEMORY, SIZES, EndedCall, Reading, ReadyCa
 
 QUIET_CORES, QUIET_S = 0.08, 0.1
 """A call is quiet once its process has used less CPU than this, and has not grown, for this long."""
+DORMANT_S = 30.0
+"""A call that has been quiet for this long is not expected to end by itself."""
 _ENDLESS_AFTER_S = 60
 """A call that has run this long, and is quiet or has outrun its kind, is taken to run for good."""
 _KILL_FACTOR = 1.25
@@ -26,6 +29,8 @@ class CallAccount:
     model: ToolModel
     number: int
     arrived_s: float
+    kind: Hashable = None
+    """The key of the queue in which it waits."""
     claim: dict[str, float] = field(default_factory=dict)
     """What it is charged. A lock counts as 1."""
     guess: dict[str, float] = field(default_factory=dict)
@@ -61,6 +66,8 @@ class CallAccount:
         is_endless = self.age_s > _ENDLESS_AFTER_S and (
             self.quiet_s > _ENDLESS_AFTER_S or self.age_s > 2 * (self.model.duration_s or 0)
         )
+        if resource == "cpu" and self.quiet_s > DORMANT_S:
+            return 0  # Even a stated share, since the call may be waiting for one that needs it.
         if is_endless and resource in SIZES and resource not in self.stated:
             return 0  # Its process is still charged what it measures.
         if resource in self.stated or self.quiet_s < QUIET_S:

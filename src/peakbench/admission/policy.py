@@ -10,7 +10,7 @@ import itertools
 from collections import OrderedDict, defaultdict
 from collections.abc import Collection, Hashable
 
-from peakbench.admission.accounts import QUIET_CORES, QUIET_S, CallAccount, ProcessAccount
+from peakbench.admission.accounts import DORMANT_S, QUIET_CORES, QUIET_S, CallAccount, ProcessAccount
 from peakbench.admission.prediction import MARGIN, ServerModel, ToolModel, size_class
 from peakbench.admission.state import MEMORY, SIZES, Decision, ReadyCall, State
 
@@ -20,7 +20,6 @@ _BRIEF_S = 1.0
 _BURST_S = 0.02
 """Calls that were made together arrive within this time."""
 _SETTLED_S = 2.0
-_DORMANT_S = 30.0
 _LEAST_MB = 0.001
 """Every local call claims at least this much, so that none starts beside a call that must run alone."""
 _ROUNDING = 1e-6
@@ -75,7 +74,7 @@ class Policy:
     def reason(self, call_id: str) -> str:
         """What holds a waiting call back. Only the first of each kind is examined."""
         call = self.waiting.get(call_id)
-        return next(iter(self._queues[_kind(call.request)].values())).waited_for if call else "its turn"
+        return next(iter(self._queues[call.kind].values())).waited_for if call else "its turn"
 
     def _read_processes(self, state: State) -> None:
         elapsed_s, self._now_s = state["now_s"] - self._now_s, state["now_s"]
@@ -98,8 +97,9 @@ class Policy:
         for request in [request for request in ready if request["id"] not in self.waiting]:
             tools = self.servers[request.get("server") or ""].tools
             model = tools.setdefault(request.get("tool", ""), ToolModel())
-            call = self.waiting[request["id"]] = CallAccount(request, model, next(self._numbers), self._now_s)
-            self._queues.setdefault(_kind(request), OrderedDict())[request["id"]] = call
+            call = CallAccount(request, model, next(self._numbers), self._now_s, _kind(request))
+            self.waiting[request["id"]] = call
+            self._queues.setdefault(call.kind, OrderedDict())[request["id"]] = call
         if len(self.waiting) > len(ready):
             for withdrawn in self.waiting.keys() - {request["id"] for request in ready}:
                 self._dequeue(withdrawn)
@@ -108,7 +108,7 @@ class Policy:
 
     def _dequeue(self, call_id: str) -> CallAccount | None:
         """Returns the next call of its kind."""
-        queue = self._queues[kind := _kind(self.waiting.pop(call_id).request)]
+        queue = self._queues[kind := self.waiting.pop(call_id).kind]
         del queue[call_id]
         if not queue:
             del self._queues[kind]
@@ -222,7 +222,7 @@ class Policy:
             return True
         if short and short.keys() <= SIZES.keys():
             is_alone = not any(
-                ahead[name] or any(other.quiet_s < _DORMANT_S for other in self._holders(name))
+                ahead[name] or any(other.quiet_s < DORMANT_S for other in self._holders(name))
                 for name in short
             )
             room_is_coming |= self._make_room(short, call, urgent=is_alone, own=process)

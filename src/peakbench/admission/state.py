@@ -24,7 +24,7 @@ class ReadyCall(TypedDict, total=False):
     quota: Mapping[str, float]
     locks: Collection[str]
     urgent: bool
-    """Whether it starts at once, whatever the room. It is charged and learned like any other."""
+    """Whether it starts at once, whatever the room. It is still charged. This may be set while it waits."""
     parent: str
     """The running call that made it. One call of each parent may always run, so nesting cannot deadlock."""
 

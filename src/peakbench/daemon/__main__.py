@@ -10,6 +10,7 @@ from peakbench.daemon.link import state_folder
 from peakbench.daemon.server import Daemon
 
 Path(state_folder()).mkdir(0o700, parents=True, exist_ok=True)
+Path(state_folder()).chmod(0o700)
 log_file = RotatingFileHandler(Path(state_folder(), "log"), maxBytes=2**20, backupCount=1, delay=True)
 logging.basicConfig(handlers=[log_file], format="%(asctime)s %(message)s")
 try:

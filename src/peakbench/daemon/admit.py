@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import select
 import signal
+import stat
 import sys
 
 from peakbench.daemon.child import Child, become, exit_like
@@ -25,7 +26,8 @@ def admit(command: list[str], demand: str = "") -> NoReturn:
     for attempt in range(1, _ATTEMPTS + 1):
         try:
             link = DaemonLink()
-            link.send("command", words=command, folder=os.getcwd(), demand=demand, pid=os.getpid())
+            about = {"folder": os.getcwd(), "pid": os.getpid(), "reads": _pipe(0), "writes": _pipe(1)}
+            link.send("command", words=command, demand=demand, **about)
             is_enforced = _wait_for_turn(link)
         except OSError as error:
             if attempt == _ATTEMPTS or not isinstance(error, ConnectionError):  # Else start another daemon.
@@ -45,6 +47,14 @@ def shell() -> NoReturn:
     program = own if is_usable else "/bin/bash" if os.path.exists("/bin/bash") else "/bin/sh"
     is_one_string = len(arguments) == 1 and os.path.basename(sys.argv[0]) != "bash"
     admit([program, "-c", *arguments] if is_one_string else [program, *arguments])
+
+
+def _pipe(descriptor: int) -> int | None:
+    """Return the number by which the system knows a pipe, or None if the descriptor is anything else."""
+    try:
+        return found.st_ino if stat.S_ISFIFO((found := os.fstat(descriptor)).st_mode) else None
+    except OSError:
+        return None
 
 
 def _wait_for_turn(link: DaemonLink) -> bool:

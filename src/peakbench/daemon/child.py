@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import errno
 import os
 import signal
 import sys
@@ -23,6 +24,8 @@ def become(command: list[str]) -> NoReturn:
     try:
         os.execvpe(command[0], command, _original_environment())
     except OSError as error:
+        if error.errno == errno.ENOEXEC:  # A script without a first line that names its interpreter.
+            become(["/bin/sh", "-c", '"$@"', "sh", *command])
         say(f"{command[0]}: {error.strerror}")
         os._exit(127 if isinstance(error, FileNotFoundError) else 126)
 

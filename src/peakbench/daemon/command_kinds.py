@@ -6,7 +6,7 @@ A kind holds only the names of programs, their subcommands and scripts, so that 
 import re
 import shlex
 from collections.abc import Iterator
-from itertools import groupby
+from itertools import groupby, takewhile
 from pathlib import Path
 from typing import NamedTuple
 
@@ -27,7 +27,12 @@ _WITH_SUBCOMMANDS = (
     "cargo go npm pnpm yarn bun deno make just gradle gradlew mvn dotnet swift docker uv pip bazel"
 )
 _INTERPRETER = re.compile(r"(python|node|ruby|perl)[\d.]*")
-_OPTION_OR_SETTING = re.compile(r"-.*|\w+=.*|[\d.]+[smhd]?", re.DOTALL)
+_WITHOUT_VALUE = re.compile(
+    r"-[elqvxy]+|-j\d*|--(yes|frozen|locked|quiet|offline|)|[\w-]+=.*|[\d.]+[smhd]?", re.S
+)
+"""The settings and options that are known to leave the next word free to be a program or a subcommand."""
+_SUBCOMMAND = re.compile(r"[a-z][a-z:_-]{0,23}")
+_HIDDEN_WORK = re.compile(r"\$\(|`|^--?exec(dir)?$")
 _NAME = re.compile(r"[A-Za-z_][\w.:+-]{0,39}")
 _MAX_PROGRAMS, _MAX_DEPTH, _MAX_SCRIPT_LENGTH = 3, 5, 20_000
 
@@ -47,7 +52,9 @@ def kind_of(words: list[str], folder: Path) -> CommandKind:
         program = Path(command[0]).name
         if program == "cd" and command[1:] and not heavy:
             folder = folder / command[-1]
-        if program in _LIGHT or not command[0].strip(".") or {"--version", "--help"} & set(command[1:2]):
+        if program in _LIGHT and _NAME.fullmatch(program) and any(map(_HIDDEN_WORK.search, command)):
+            heavy.append(program)
+        elif program in _LIGHT or not command[0].strip(".") or {"--version", "--help"} & set(command[1:2]):
             light.append(program if program in _LIGHT else "help")
         elif _NAME.fullmatch(program):
             heavy.append(_name(program, command[1:]))
@@ -67,21 +74,23 @@ def _name(program: str, arguments: list[str]) -> str:
         return f"{interpreter[1]} {script}" if is_script else interpreter[1]
     if program not in (*_WITH_SUBCOMMANDS.split(), "peakbench"):
         return program
-    plain = [word for word in arguments if not _OPTION_OR_SETTING.fullmatch(word)]
+    plain = [word for word in arguments if not _WITHOUT_VALUE.fullmatch(word)]
     is_script = program in ("npm", "pnpm", "yarn", "bun") and plain[:1] == ["run"]
-    return " ".join(
-        [program, *(one for one in plain[: 1 + is_script] if re.fullmatch(r"[a-z:_-]{1,24}", one))]
-    )
+    return " ".join([program, *takewhile(_SUBCOMMAND.fullmatch, plain[: 1 + is_script])])
 
 
 def _simple_commands(words: list[str], depth: int = 0) -> Iterator[list[str]]:
     """Yield the words of each program that a command runs."""
+    launcher = "shell"
     while words:
         program = Path(words[0]).name
         if " ".join([program, *words[1:2]]) in _RUNNERS:
-            words = words[2:]
-        elif program in (*_KEYWORDS, *_LAUNCHERS) or _OPTION_OR_SETTING.fullmatch(words[0]):
-            words = words[1:]
+            launcher, words = program, words[2:]
+        elif program in (*_KEYWORDS, *_LAUNCHERS) or _WITHOUT_VALUE.fullmatch(words[0]):
+            launcher, words = program if program in _LAUNCHERS else launcher, words[1:]
+        elif words[0].startswith("-"):  # What follows may be this option's value, which must not be stored.
+            yield [launcher]
+            return
         elif program in _NO_PROGRAMS:
             return
         elif depth < _MAX_DEPTH and (script := _script_in(program, words[1:])) is not None:
@@ -93,7 +102,7 @@ def _simple_commands(words: list[str], depth: int = 0) -> Iterator[list[str]]:
                 yield from _simple_commands(command, depth + 1)
             return
         elif program in _SHELLS and any(not word.startswith("-") for word in words[1:]):
-            words = words[1:]  # It runs a script, which is the program.
+            launcher, words = program, words[1:]  # It runs a script, which is the program.
         else:
             yield words
             return

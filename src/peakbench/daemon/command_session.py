@@ -37,7 +37,9 @@ async def serve_command(
     if kind.is_light:
         costs.model.priors[kind.name] = _LIGHT_PRIORS
     process, host = psutil.Process(pid), queue.add(costs)
-    call = OpenCall(queue.ask(host, kind.name, client_of(pid)), pid)
+    call = OpenCall(
+        queue.ask(host, kind.name, client_of(pid)), pid, message.get("reads"), message.get("writes")
+    )
     del call.queued.request["process"]  # Each command has a process to itself.
     is_light = not demand and _is_light(costs.model.tools.get(kind.name, ToolModel()), kind.is_light)
     call.queued.request |= {"demand": demand, "urgent": is_light}

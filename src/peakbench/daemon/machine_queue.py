@@ -34,9 +34,15 @@ class OpenCall:
 
     queued: QueuedCall
     pid: int
+    reads: int | None = None
+    writes: int | None = None
+    """The pipes on a command's input and output."""
     since: float = field(default_factory=time.monotonic)
     """When it arrived, and later when it started."""
     is_running: bool = False
+
+    def is_piped_to(self, other: "OpenCall") -> bool:
+        return (self.reads or 0) == other.writes or (self.writes or 0) == other.reads
 
 
 class MachineQueue:
@@ -113,10 +119,10 @@ class MachineQueue:
         """Return whether the call was admitted before it was given up. Tell its owner what it waits for."""
         if parent := self.parent_of(call.pid):
             call.queued.request["parent"] = parent
-        self.refresh_budget()
+        self._prepare(call)
         entered = asyncio.create_task(self.queue.enter(call.queued))
         while not await first_of([entered] if call.queued.request["urgent"] else [entered, given_up], 1):
-            self.refresh_budget()
+            self._prepare(call)
             send("waiting", reason=self._reason(call), waited_s=time.monotonic() - call.since)
         if entered.cancel():
             await asyncio.wait([entered])
@@ -144,6 +150,14 @@ class MachineQueue:
                 self._row(one) | {"reason": self._reason(one)} for one in self.calls if not one.is_running
             ],
         }
+
+    def _prepare(self, call: OpenCall) -> None:
+        """Refresh the budget. Let a command go once its pipeline has begun, as no end can finish alone."""
+        self.refresh_budget()
+        if (call.reads or call.writes) and any(
+            one.is_running and one.is_piped_to(call) for one in self.calls
+        ):
+            call.queued.request["urgent"] = True
 
     def _row(self, call: OpenCall) -> dict[str, Any]:
         request, expected_mb = call.queued.request, self.queue.claim(call.queued).get(MEMORY)

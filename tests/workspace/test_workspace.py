@@ -60,7 +60,9 @@ async def test_the_servers_of_a_workspace_share_a_network_that_is_theirs_alone(t
 def test_without_bubblewrap_it_says_so_and_runs(tmp_path):
     script = f"""
 import asyncio, pathlib, sys
-from peakbench.workspace.workspace import ServerSpec, Workspace, sandbox_problem
+from peakbench.system.sandbox import sandbox_problem
+from peakbench.system.server_spec import ServerSpec
+from peakbench.workspace.workspace import Workspace
 async def main():
     async with Workspace(pathlib.Path()) as workspace:
         server = await workspace.spawn(ServerSpec("tiny", sys.executable, ({TINY!r}, "--exit"), sandbox=True))

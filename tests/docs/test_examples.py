@@ -2,15 +2,18 @@
 
 import os
 import shutil
+import signal
 import subprocess
 import sys
 from contextlib import closing
 from pathlib import Path
+from unittest import mock
 
 import pytest
 
 from peakbench.catalogue.servers import CATALOGUE
 from peakbench.core.storage import cache_folder
+from peakbench.daemon.status import read_status
 from peakbench.live.harnesses.registry import PACKAGES
 from peakbench.system.sandbox import NetworkNamespace, sandbox_problem
 from tests.catalogue.installed import installed_server
@@ -70,6 +73,12 @@ class Reader:
         assert done.returncode == 0 and "Traceback" not in done.stdout, f"{block.place}\n{done.stdout}"
         return done.stdout
 
+    def close(self):
+        """Ends the daemon, if an example started one."""
+        with mock.patch.dict(os.environ, PEAKBENCH_CACHE=str(self.cache)):
+            if pid := read_status()["pid"]:
+                os.kill(pid, signal.SIGTERM)
+
     def _share(self, *parts):
         link = self.cache.joinpath(*parts)
         link.parent.mkdir(parents=True, exist_ok=True)
@@ -90,8 +99,8 @@ def marked(page):
 def test_the_examples_work(page, tmp_path):
     if problem := sandbox_problem():
         pytest.skip(f"needs a network of its own: {problem}")
-    with closing(NetworkNamespace()) as network:
-        reader, printed = Reader(tmp_path, network), ""
+    with closing(NetworkNamespace()) as network, closing(Reader(tmp_path, network)) as reader:
+        printed = ""
         if prepare := getattr(given, str(page), None):
             prepare(reader)
         for block in page.blocks:

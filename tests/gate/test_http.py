@@ -9,6 +9,7 @@ from urllib.parse import urlsplit
 import httpx2
 import pytest
 
+from peakbench.traces import read_trace
 from tests.gate.support import PATIENCE_S, data, error_text, eventually, full, hello
 
 ROOM_FOR_ONE = ("--capacity", "memory_mb=200")
@@ -140,7 +141,7 @@ def test_a_server_that_may_be_restarted_learns_what_a_later_client_can_do(bench)
 
 
 def test_clients_with_different_roots_each_see_their_own(bench):
-    gate = bench.http_gate({"a": full() | {"env": {"KEEP_ROOTS": "1"}}})
+    gate = bench.http_gate({"a": full() | {"env": {"KEEP_ROOTS": "1"}}}, "--trace", bench.folder / "traces")
 
     async def roots_seen_by(client, own):
         stream, connection = await client.open(**client.call_of("roots"))
@@ -160,6 +161,7 @@ def test_clients_with_different_roots_each_see_their_own(bench):
                 assert await roots_seen_by(client, own) == [own]
 
     asyncio.run(talk())
+    assert len(read_trace(next((bench.folder / "traces").iterdir())).calls) == 4
 
 
 @pytest.mark.parametrize("token", ["", "s3cret"])

@@ -116,9 +116,14 @@ class AdmissionQueue:
         host.is_up, host.is_stopping, host.process, host.meter, host.cpu = False, False, None, None, {}
         self._changed()
 
-    def ask(self, host: Host, tool: str, client: str = "", arguments: Any = None) -> QueuedCall:
-        """Makes a call, whose `request` may be changed until `enter`. Clients take turns by name."""
-        call_id, costs = str(next(self._numbers)), host.costs
+    def ask(
+        self, host: Host, tool: str, client: str = "", arguments: Any = None, moved: QueuedCall | None = None
+    ) -> QueuedCall:
+        """Makes a call, whose `request` may be changed until `enter`. Clients take turns by name.
+
+        A call that was `moved` from another host keeps its id, so that the trace shows it once.
+        """
+        call_id, costs = moved.request["id"] if moved else str(next(self._numbers)), host.costs
         request = ReadyCall(id=call_id, server=costs.server, process=host.id, tool=tool, client=client)
         if tool == NO_TOOL:
             request |= {"demand": {"cpu": 0, MEMORY: 0.001 if costs.model.resident else 0}}

@@ -26,10 +26,12 @@ async def forward(
     What goes wrong with a tool call is told as the tool's own error, since only that reaches the model.
     """
     message = request.message | ({"params": params} if "params" in request.message or params else {})
-    answer = None
+    answer = call = None
     while answer is None:
         instance = await server.instance_for(request)
-        call = server.queue.ask(instance.host, tool, request.session.name, params.get("arguments"))
+        call = server.queue.ask(
+            instance.host, tool, request.session.name, params.get("arguments"), moved=call
+        )
         request.send_waiting_notes(partial(server.queue.progress, call))
         try:
             await server.queue.enter(call)

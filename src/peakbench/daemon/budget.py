@@ -3,7 +3,7 @@
 from difflib import get_close_matches
 from pathlib import Path
 
-from peakbench.core.documents import read_document, validate
+from peakbench.core.documents import read_as
 from peakbench.core.errors import InputError
 from peakbench.core.record import Versioned
 from peakbench.core.storage import write_json
@@ -40,7 +40,7 @@ class Budget(Versioned):
 
 def read_budget() -> Budget:
     """Read the stored budget. Raises InputError if its file is damaged."""
-    return validate(Budget, read_document(_path()), _path()) if _path().exists() else Budget()
+    return read_as(Budget, _path()) if _path().exists() else Budget()
 
 
 def _path() -> Path:

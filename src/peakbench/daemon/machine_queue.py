@@ -78,10 +78,8 @@ class MachineQueue:
         """Allow for the memory that other programs have taken or given back."""
         if at_once or time.monotonic() > self._budget_at + _BUDGET_AGE_S:
             self._budget_at = time.monotonic()
-            for host in self.queue.hosts:
-                host.measure(
-                    0.001 if host.calls else 1
-                )  # An old size would count twice, as ours and as free.
+            for host in self.queue.hosts:  # An old size would count twice, as ours and as free.
+                host.measure(0.001 if host.calls else 1)
             ours_mb = sum(host.size.get(MEMORY, 0) for host in self.queue.hosts)
             self.queue.set_budget(self.budget.in_force(ours_mb), self.queue.recorder, watch=False)
 

@@ -93,5 +93,5 @@ class ServerSession:
             self._send("light", tool=tool, up_to_mb=up_to_mb)
 
     def _ask_to_kill(self) -> None:
-        text = notices.ended(self._host.size[MEMORY], self._queue.enforced_mb or 0, len(self._host.calls))
-        self._send("kill", text=text.replace("--capacity", "`peakbench budget`"))
+        sizes = self._host.size[MEMORY], self._queue.enforced_mb or 0
+        self._send("kill", text=notices.ended(*sizes, len(self._host.calls), notices.RAISE_MACHINE_BUDGET))

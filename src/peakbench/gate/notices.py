@@ -2,6 +2,7 @@
 
 CLOSED = "Not started: the gate is closed."
 _RAISE_BUDGET = "ask the user to raise the budget (--capacity)"
+RAISE_MACHINE_BUDGET = "ask the user to raise the budget (`peakbench budget`)"
 _SHARED = "The server was serving {} calls. Try again: this time they will be spaced out."
 SERVER_KILLED = (
     "The server was killed, most likely for lack of memory. Try again, with less input if it recurs."
@@ -29,8 +30,8 @@ def too_big_for_machine(needed_mb: float, machine_mb: float, held_mb: dict[str, 
     )
 
 
-def ended(peak_mb: float, budget_mb: float, crowd: int) -> str:
-    advice = _SHARED.format(crowd) if crowd > 1 else f"Give it a smaller input, or {_RAISE_BUDGET}."
+def ended(peak_mb: float, budget_mb: float, crowd: int, remedy: str = _RAISE_BUDGET) -> str:
+    advice = _SHARED.format(crowd) if crowd > 1 else f"Give it a smaller input, or {remedy}."
     return (
         f"This call was ended, because its server reached {max(peak_mb, budget_mb):.0f} MB and outgrew the "
         f"memory budget of {budget_mb:.0f} MB. {advice}"

@@ -47,10 +47,15 @@ class StageJob:
     recovery: Recovery | None = None
     memory_method: MemoryMethod = MEMORY_METHOD
 
+    @property
+    def executed(self) -> Draft:
+        """The draft at the size that this stage runs."""
+        return self.draft.small if self.stage == "recover" else self.draft
+
     def keys(self, *where: str) -> list[str]:
         """Returns cache keys; the first is used for writing. Timings depend on `where` they are taken."""
         if self.recovery is None:
-            return self.draft.keys
+            return self.executed.keys
         graph = [self.recovery.needs, self.recovery.remembering]
         return [self._figures_key(key, *graph, *where) for key in self.draft.keys]
 
@@ -74,6 +79,8 @@ class Findings:
     """Edges that the draft intends and execution did not show."""
     agreed: bool | None
     """None where the draft states no intent."""
+    small_faults: list[str]
+    """Why checks fail on the small inputs, which refuses nothing."""
 
 
 class Builder:
@@ -102,15 +109,16 @@ class Builder:
     async def run(self, job: StageJob) -> StageRecord:
         """Starts the draft's servers and carries out the stage, whatever is cached."""
         log.info("%s: starting the stage %r", job.draft.workflow.id, job.stage)
-        async with open_workspace(job.draft, job.memory_method) as workspace:
+        async with open_workspace(job.executed, job.memory_method) as workspace:
             if job.recovery:
                 return await self._measure(workspace, job, job.recovery)
             attempt, baseline = await self._try(workspace)
             if job.stage == "try":
                 return attempt
             if attempt.failure:
-                raise DraftFailed(attempt.failure)
-            self.require_checks(job.draft, attempt.final)
+                raise DraftFailed(f"{'on the small inputs, ' * job.draft.is_scaled}{attempt.failure}")
+            if not job.draft.is_scaled:
+                self.require_checks(job.draft, attempt.final)
             recovery = await GraphRecovery(workspace, baseline).run()
             self.cache.keep(recovery.left_out.values(), workspace.blobs)
         self.cache.write(job.keys()[0], recovery)
@@ -124,16 +132,20 @@ class Builder:
 
     def findings(self, draft: Draft, recovery: Recovery) -> Findings:
         """Judges a recovery by the draft's present checks and intent. Starts no server."""
-        self.require_checks(draft, recovery.final)
-        left_out = recovery.left_out.items()
-        unchecked = [step for step, state in left_out if not any(self.cache.faults(draft, state))]
+        if not draft.is_scaled:
+            self.require_checks(draft, recovery.final)
+        # On small inputs a check may fail anyway. It then notices a missing step by failing in another way.
+        faults, left_out = self.cache.faults(draft, recovery.final), recovery.left_out.items()
+        unchecked = [step for step, state in left_out if self.cache.faults(draft, state) == faults]
+        small_faults = [fault for fault in faults if fault]
         if all(step.intended_needs is None for step in draft.workflow.steps.values()):
-            return Findings(recovery, unchecked, [], [], None)
+            return Findings(recovery, unchecked, [], [], None, small_faults)
         intent = {name: step.intended_needs or () for name, step in draft.workflow.steps.items()}
         if cycle := find_cycle(intent):
             raise DraftFailed(f"intended_needs holds a cycle: {' needs '.join(cycle)}")
         found, meant = reduced_edges(recovery.needs), reduced_edges(intent)
-        return Findings(recovery, unchecked, sorted(found - meant), sorted(meant - found), found == meant)
+        differences = sorted(found - meant), sorted(meant - found)
+        return Findings(recovery, unchecked, *differences, found == meant, small_faults)
 
     def require_checks(self, draft: Draft, state: State, when: str = "in the draft's order") -> None:
         if faults := list(filter(None, self.cache.faults(draft, state))):

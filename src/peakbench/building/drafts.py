@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 from typing import TypeVar
@@ -47,13 +47,24 @@ class Draft:
         """Whether it has edges or figures already, and so may come from someone else's suite."""
         return bool(self.workflow.timed or self.workflow.provenance or any(self.workflow.needs.values()))
 
+    @property
+    def is_scaled(self) -> bool:
+        """Whether some input has a `small_size`."""
+        return any(recipe.small_size for recipe in self.workflow.inputs.values())
+
+    @cached_property
+    def small(self) -> "Draft":
+        """The draft on its small inputs, on which its graph is recovered."""
+        shrunk = {path: recipe.at_small_size() for path, recipe in self.workflow.inputs.items()}
+        return replace(self, workflow=self.workflow.model_copy(update={"inputs": shrunk}))
+
     def spec_of(self, step_id: str) -> ServerSpec:
         return self.specs[self.workflow.steps[step_id].server or ""]
 
     @cached_property
     def keys(self) -> list[str]:
         """Hashes what is executed, without its wording, once for each of `ServerSpec.identities`."""
-        files = {path: made.to_data() for path, made in self.workflow.inputs.items()}
+        files = {path: made.at_full_size().to_data() for path, made in self.workflow.inputs.items()}
         calls = [(name, step.server, step.tool, step.arguments) for name, step in self.workflow.steps.items()]
         servers = zip(*map(server_keys, self.specs.values()), strict=True)
         return [fingerprint([inputs.VERSION, files, calls, keys]) for keys in servers]
@@ -116,7 +127,8 @@ class BuildCache:
             with scratch_folder() as folder:
                 Snapshots(folder, self.blobs).restore(state)
                 verdicts = _Verdicts(faults=[check_fault(check, folder) for check in checks])
-            self.write(key, verdicts)
+            if not any("cannot be read" in fault for fault in verdicts.faults if fault):
+                self.write(key, verdicts)  # A reader may time out only because the machine is busy.
         return verdicts.faults
 
     def _path(self, kind: type[Record], key: str) -> Path:

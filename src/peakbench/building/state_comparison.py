@@ -15,6 +15,7 @@ from pathlib import Path
 
 from peakbench.building.canonical_content import canonical_file, canonical_repository
 from peakbench.building.snapshots import Blobs, Snapshots, State
+from peakbench.workspace.file_content import is_duckdb
 
 _COMPANION = re.compile(r"(/?\.git)/.*|(-wal|-shm|-journal|\.wal)$")
 _TOOL_CACHES = re.compile(r"(^|/)(__pycache__|\.pytest_cache|\.ruff_cache|\.mypy_cache)(/|$)")
@@ -79,17 +80,10 @@ class StateComparer:
                 text = canonical_repository(path.parent)
             else:
                 text = canonical_file(path) if name in parts and parts[name].is_file else None
-            if text is None and (name in self.stores or path.name == ".git" or _is_duckdb(path)):
+            if text is None and (name in self.stores or path.name == ".git" or is_duckdb(path)):
                 self.unread.add(name)
                 return _PRESENT
         return " ".join(sorted(_contents(parts).values())) if text is None else text
-
-
-def _is_duckdb(path: Path) -> bool:
-    if path.is_symlink() or not path.is_file():
-        return False
-    with path.open("rb") as file:
-        return file.read(12)[8:] == b"DUCK"
 
 
 def _units(state: State) -> dict[str, State]:

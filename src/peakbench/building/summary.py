@@ -76,6 +76,8 @@ def _graph_lines(progress: DraftProgress, found: Findings) -> Iterator[str]:
         yield f"  intended, but no direct edge: {', '.join(edges)}"
     if found.unchecked and progress.draft.workflow.checks:
         yield f"  the checks still pass without: {', '.join(found.unchecked)}"
+    for fault in found.small_faults:
+        yield f"  left to the full size, since it fails on the small inputs: {fault}"
     if recovery.unread:
         yield f"  compared only through the steps that read it: {', '.join(recovery.unread)}"
 

@@ -8,13 +8,13 @@ import select
 import signal
 import time
 
+from peakbench.core.input_size import input_mb
 from peakbench.daemon.child import exit_like
 from peakbench.daemon.lines import LinePipe, parse
 from peakbench.daemon.link import MAX_SILENCE_S, DaemonLink, checksum, say
 from peakbench.daemon.stored_lists import StoredLists
 from peakbench.daemon.wrapped_server import WrappedServer
 from peakbench.gate import notices
-from peakbench.gate.input_size import input_mb
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

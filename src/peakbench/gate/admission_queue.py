@@ -10,10 +10,10 @@ from typing import Any, cast
 from peakbench.admission.policy import Policy
 from peakbench.admission.state import MEMORY, SIZES, EndedCall, ReadyCall
 from peakbench.core.errors import PeakBenchError
+from peakbench.core.input_size import input_mb
 from peakbench.gate import notices
 from peakbench.gate.costs import Costs
 from peakbench.gate.host import Host, QueuedCall
-from peakbench.gate.input_size import input_mb
 from peakbench.gate.recorder import Recorder
 from peakbench.system.machine import own_machine
 from peakbench.system.meter import CPU_WINDOW_S, TreeMeter

@@ -38,6 +38,7 @@ class Connection(RawClient):
 
     def __init__(self, spec: ServerSpec, workspace: Workspace) -> None:
         super().__init__(spec, workspace)
+        self.workspace, self.folder = workspace, workspace.folder
         self.tools: dict[str, ToolInfo] = {}
         self.sampler: CallSampler | None = None
 

@@ -52,6 +52,25 @@ async def profile(plan: ProfilePlan, say: Callable[[str], None]) -> Profiles:
     return await Profiler(plan, read_earlier(plan), say, partial(write_profiles, plan.out)).run()
 
 
+async def try_calls(
+    servers: Mapping[str, ServerSpec],
+    calls: Sequence[ProfileCall],
+    timeout_s: float,
+    say: Callable[[str], None],
+) -> int:
+    """Makes each call once, at its smallest size, and stores nothing. Returns how many failed."""
+    failed = 0
+    async with Workspace(Path.cwd()) as workspace:
+        for call in calls:
+            trials = ProfileTrials(servers[call.server], workspace, timeout_s)
+            try:
+                outcome = await trials.try_once(call.tool, call.at_each_size()[0])
+            except (CallFailed, ServerError) as error:
+                outcome, failed = f"FAILED: {error}", failed + 1
+            say(f"{call.server}/{call.tool}: {outcome}")
+    return failed
+
+
 def read_earlier(plan: ProfilePlan) -> Profiles | None:
     """Reads the figures that the output file holds already, unless the plan replaces them whole."""
     if plan.out.suffix.lower() in (".yaml", ".yml"):
@@ -147,7 +166,7 @@ class Profiler:
         if self._ask and (left := [tool for tool in tools if tool not in wanted]):
             self.say(f"{name}: not marked read-only, so left out unless --tool names them: {', '.join(left)}")
         for tool in wanted:
-            given = [InputProfile(arguments=c.arguments, setup=c.setup) for c in calls if c.tool == tool]
+            given = [each for call in calls if call.tool == tool for each in call.at_each_size()]
             ask = self._ask if tool in open_to_model else None
             await self._profile_tool(name, tools[tool], given, ask, trials)
         # A tool that only an earlier run named may not be called now.
@@ -211,7 +230,7 @@ class Profiler:
 
 
 def _key(given: InputProfile) -> str:
-    return arguments_key(given.model_dump(mode="json", include={"arguments", "setup"}))
+    return arguments_key(given.model_dump(mode="json", include={"arguments", "setup", "inputs"}))
 
 
 async def profile_on(cluster: Cluster, plan: ProfilePlan, say: Callable[[str], None]) -> Profiles:

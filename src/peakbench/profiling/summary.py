@@ -3,7 +3,8 @@
 from collections.abc import Collection, Iterator
 
 from peakbench.profiling.calls import INPUTS_PER_TOOL
-from peakbench.workflow.profiles import Profiles, ServerProfile
+from peakbench.workflow.figures import median_sample
+from peakbench.workflow.profiles import Profiles, ServerProfile, ToolProfile
 
 _OVERLAP = {True: "overlaps calls", False: "serves one call at a time", None: "overlap unknown"}
 
@@ -16,6 +17,8 @@ def summary(profiles: Profiles, names: Collection[str]) -> Iterator[str]:
         )
         yield f"{name}: {idle}, {_OVERLAP[server.overlaps_calls]}"
         yield from _table(server)
+        for tool, profile in server.tools.items():
+            yield from _cost_by_size(tool, profile)
     tools = [(f"{name}/{n}", tool) for name, server in servers.items() for n, tool in server.tools.items()]
     inputs = [(name, given) for name, tool in tools for given in tool.inputs]
     samples = [sample for _, given in inputs for sample in (*given.cold, *given.warm)]
@@ -37,8 +40,23 @@ def _table(server: ServerProfile) -> Iterator[str]:
         amounts = (tool.demand.get("cpu"), tool.demand.get("memory_mb"), tool.retained_mb)
         figures = [_figure(each, 3) for each in seconds] + [_figure(each, 1) for each in amounts]
         rows.append([name, str(len(tool.inputs)), *figures, " ".join(tool.tags)])
+    return _aligned(rows)
+
+
+def _cost_by_size(name: str, tool: ToolProfile) -> Iterator[str]:
+    rows = [[f"{name} at size", "input MB", "cold s", "warm s", "cpu", "memory MB", "kept MB", ""]]
+    for given in sorted((each for each in tool.inputs if each.size), key=lambda each: each.size or 0):
+        cold, warm_s = median_sample(given.cold), median_sample(given.warm).duration_s if given.warm else None
+        figures = [_figure(each, 3) for each in (given.input_mb, cold.duration_s, warm_s)]
+        amounts = (cold.demand.get("cpu"), cold.demand.get("memory_mb"), cold.retained_mb)
+        rows.append([f"{given.size:,}", *figures, *(_figure(each, 1) for each in amounts), ""])
+    return _aligned(rows)
+
+
+def _aligned(rows: list[list[str]]) -> Iterator[str]:
+    """Lays out a heading and its rows, or nothing if there are no rows."""
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    for name, *figures, tags in rows if server.tools else ():
+    for name, *figures, tags in rows if rows[1:] else ():
         cells = [figure.rjust(width) for figure, width in zip(figures, widths[1:], strict=False)]
         yield "  ".join(["", name.ljust(widths[0]), *cells, tags]).rstrip()
 

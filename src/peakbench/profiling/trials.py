@@ -2,17 +2,21 @@
 
 import asyncio
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import AsyncIterator, Mapping, Sequence
+from contextlib import AsyncExitStack, asynccontextmanager
 from statistics import median, median_low
 
 from peakbench.cluster import current_node
-from peakbench.core.errors import PeakBenchError
+from peakbench.core.errors import InputError, PeakBenchError
+from peakbench.core.input_size import input_mb
+from peakbench.core.scratch import scratch_folder
 from peakbench.mcp.client import Connection, connect
 from peakbench.mcp.results import CallResult, ToolInfo
 from peakbench.mcp.steps import failure_in
 from peakbench.system.server_spec import ServerSpec
 from peakbench.workflow.figures import greatest_sample, median_amounts, median_sample, resource_tags
 from peakbench.workflow.profiles import InputProfile, ProfileSample, ServerProfile, Start, ToolProfile
+from peakbench.workspace.inputs import make_inputs
 from peakbench.workspace.workspace import Workspace, fill
 
 REPEATS = 3
@@ -35,52 +39,82 @@ class ProfileTrials:
         starts: list[Start] = []
         cold: list[ProfileSample] = []
         warm: list[ProfileSample] = []
-        repeat_error = None
+        repeat_error = read_mb = None
         for _ in range(REPEATS):
-            async with await connect(self._spec, self._workspace) as server:
+            async with self._fresh_server(given) as server:
                 starts.append(Start(startup_s=server.startup_s, resident=await server.resident()))
                 try:
                     await self._set_up(server, given)
+                    if not cold:  # Later, the call's own output may be among the files that it names.
+                        read_mb = round(input_mb(fill(given.arguments, server.folder), server.folder), 4)
                     cold.append(await self._sample(server, tool, given, first=not cold))
                     warm.append(await self._sample(server, tool, given, first=False))
                 except CallFailed as error:
                     if not cold:
                         raise
                     repeat_error = str(error)
-        taken = {"starts": tuple(starts), "cold": tuple(cold), "warm": tuple(warm)}
+        taken = {"starts": tuple(starts), "cold": tuple(cold), "warm": tuple(warm), "input_mb": read_mb}
         notes = {"repeat_error": repeat_error, "possible_error": self._possible_error}
         return given.model_copy(update=taken | notes | {"node": current_node.get()})
+
+    async def try_once(self, tool: str, given: InputProfile) -> str:
+        """Makes the call once, and says what it cost and what it answered."""
+        async with self._fresh_server(given) as server:
+            await server.resident()
+            await self._set_up(server, given)
+            arguments = fill(given.arguments, server.folder)
+            read_mb = input_mb(arguments, server.folder)
+            result, cost = await server.measure(tool, arguments, self._timeout_s)
+            if failure := failure_in(result, arguments, server.folder):
+                raise CallFailed(f"the call failed: {_brief(failure)}")
+        figures = [f"{read_mb:.3g} MB of input", f"{cost.sample.duration_s:.2f} s"]
+        figures += [f"{name} {amount:g}" for name, amount in cost.sample.demand.items() if amount]
+        return f"{', '.join(figures)}: {_brief(result.text)}"
+
+    @asynccontextmanager
+    async def _fresh_server(self, given: InputProfile) -> AsyncIterator[Connection]:
+        """Starts a process. If the call has inputs, it does so in a new workspace that holds them."""
+        async with AsyncExitStack() as stack:
+            workspace = self._workspace
+            if given.inputs:
+                folder = stack.enter_context(scratch_folder()) / "workspace"
+                try:
+                    make_inputs(given.inputs, folder)
+                except InputError as error:
+                    raise CallFailed(str(error)) from None
+                workspace = Workspace(folder, memory_method=workspace.memory_method)
+                stack.push_async_exit(workspace)
+            yield await stack.enter_async_context(await connect(self._spec, workspace))
 
     async def overlaps(self, tool: str, given: InputProfile) -> bool:
         """Tells whether the server overlaps calls, by sending one call twice at once.
 
         Served in turn, the first ends in half the time of both. Else they end together, even on one core.
         """
-        arguments = fill(given.arguments, self._workspace.folder)
 
         async def finish() -> float:
-            _check(await server.call(tool, arguments, 2 * self._timeout_s))
+            _check(await server.call(tool, fill(given.arguments, server.folder), 2 * self._timeout_s))
             return time.perf_counter()
 
-        async with await connect(self._spec, self._workspace) as server:
+        async with self._fresh_server(given) as server:
             await self._set_up(server, given)
             await finish()  # A cold cost would fall on the first call alone.
-            await self._workspace.take_usage()
+            await server.workspace.take_usage()
             began = time.perf_counter()
             first, second = sorted(end - began for end in await asyncio.gather(finish(), finish()))
         return first > 0.75 * second
 
     async def _set_up(self, server: Connection, given: InputProfile) -> None:
         for call in given.setup:
-            arguments = fill(call.arguments, self._workspace.folder)
+            arguments = fill(call.arguments, server.folder)
             _check(await server.call(call.tool, arguments, self._timeout_s), f"its setup call {call.tool}")
 
     async def _sample(self, server: Connection, tool: str, given: InputProfile, first: bool) -> ProfileSample:
-        arguments = fill(given.arguments, self._workspace.folder)
+        arguments = fill(given.arguments, server.folder)
         result, cost = await server.measure(tool, arguments, self._timeout_s)
         _check(result)
         # A failure that is reported only in text is a guess, so it does not overrule the user's call.
-        failure = failure_in(result, arguments, self._workspace.folder)
+        failure = failure_in(result, arguments, server.folder)
         if first:
             self._possible_error = _brief(failure) if failure and given.source == "calls" else None
         if failure and not self._possible_error:

@@ -110,6 +110,8 @@ class Recipe(Record):
     seed: int = Field(default=0, ge=0, lt=2**31)
     size: int | None = Field(default=None, ge=1)
     """Rows, days, lines, paragraphs, functions, commits, pixels across or seconds, by kind."""
+    small_size: int | None = Field(default=None, ge=1)
+    """A smaller size, at which `build` recovers the graph. Everything else uses `size`."""
     count: int | None = Field(default=None, ge=1, le=1000)
     """How many to make, each from the next seed. The path then holds {n} for 01, 02 and so on."""
     columns: dict[str, Column] = {}
@@ -128,6 +130,13 @@ class Recipe(Record):
         """The size, or its kind's usual one."""
         return self.size or KINDS[self.kind or "folder"].usual_size
 
+    def at_full_size(self) -> Self:
+        """The recipe without `small_size`, which has no part in its bytes."""
+        return self.model_copy(update={"small_size": None})
+
+    def at_small_size(self) -> Self:
+        return self.model_copy(update={"size": self.small_size or self.size, "small_size": None})
+
     @model_validator(mode="after")
     def _check_against_kind(self) -> Self:
         if self.kind is None:
@@ -137,7 +146,7 @@ class Recipe(Record):
         if (kind := KINDS.get(self.kind)) is None:
             raise fault_at(("kind",), f"unknown kind {self.kind!r}{suggestion(self.kind, KINDS, 20)}")
         for field in self.to_data():
-            if field not in ("kind", "seed", "size", "count", *kind.options):
+            if field not in ("kind", "seed", "size", "small_size", "count", *kind.options):
                 raise fault_at((field,), f"the kind {self.kind} has no {field}")
         if self.amount > kind.largest_size:
             raise fault_at(("size",), f"the largest size for {self.kind} is {kind.largest_size}")
@@ -147,6 +156,9 @@ class Recipe(Record):
             raise fault_at(("text",), "a scan needs text, or a size in paragraphs")
         if len(self.facts) > self.amount:
             raise fault_at(("size",), f"{len(self.facts)} facts do not fit in a size of {self.amount}")
+        if self.small_size and not len(self.facts) <= self.small_size <= self.amount:
+            cause = f"it must lie between {max(len(self.facts), 1)} and the size, {self.amount}"
+            raise fault_at(("small_size",), cause)
         if len(set(self.names)) < len(self.names):
             raise fault_at(("names",), "a name is repeated")
         return self

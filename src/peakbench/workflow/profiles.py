@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Literal
 
-from pydantic import JsonValue
+from pydantic import JsonValue, field_serializer
 
 from peakbench.core.documents import read_as
 from peakbench.core.errors import InputError, suggestion
@@ -12,6 +12,7 @@ from peakbench.core.record import Record, Versioned
 from peakbench.core.storage import write_json
 from peakbench.core.units import MEASURED_RESOURCES, Figure
 from peakbench.workflow.capacity import Capacity
+from peakbench.workflow.inputs import Input
 from peakbench.workflow.measurement import MemoryMethod, Sample
 from peakbench.workflow.model import Amounts, Names
 
@@ -42,6 +43,12 @@ class InputProfile(Record):
 
     arguments: dict[str, JsonValue] = {}
     setup: tuple[SetupCall, ...] = ()
+    inputs: dict[str, Input] = {}
+    """How the files in the call's workspace were made. With none, it ran in the user's folder."""
+    size: int | None = None
+    """Which of its call's `sizes` this is."""
+    input_mb: Figure | None = None
+    """The size of the arguments and of the files that they name."""
     source: Literal["calls", "model"] = "calls"
     node: str | None = None
     """The cluster's node that measured it."""
@@ -54,6 +61,10 @@ class InputProfile(Record):
     """Why there are fewer samples than usual: the call worked once, and failed when it was repeated."""
     possible_error: str | None = None
     """The start of a result that reads like a failure, though the server did not mark it as one."""
+
+    @field_serializer("inputs")
+    def _without_defaults(self, inputs: dict[str, Input]) -> dict[str, JsonValue]:
+        return {path: recipe.to_data() for path, recipe in inputs.items()}
 
 
 class ToolProfile(Record):

@@ -2,6 +2,7 @@
 
 import json
 import re
+import shutil
 import subprocess
 import sys
 from collections.abc import Iterable, Iterator
@@ -9,7 +10,7 @@ from decimal import Decimal
 from pathlib import Path
 from typing import Any
 
-from peakbench.core.errors import suggestion
+from peakbench.core.errors import InputError, suggestion
 from peakbench.workflow.checks import Check
 from peakbench.workflow.references import as_text, value_at
 from peakbench.workspace import file_content
@@ -31,15 +32,26 @@ def failed_checks(checks: Iterable[Check], workspace: Path) -> list[str]:
     return [fault for check in checks if (fault := check_fault(check, workspace))]
 
 
+def require_programs(checks: Iterable[Check]) -> None:
+    """Refuses checks that this machine cannot judge, which would else pass for failed ones."""
+    for check in checks:
+        needed = ["ffprobe", "ffmpeg"] if check.media else ["tesseract"] if check.image == "text" else []
+        if missing := [program for program in needed if not shutil.which(program)]:
+            raise InputError(f"the check of {check.file} needs the program {missing[-1]}; install it")
+
+
 def check_fault(check: Check, workspace: Path) -> str | None:
     """Why the check fails, or None. A link that leaves the workspace counts as no file."""
+    require_programs([check])
     root = workspace.resolve()
     literal = root / check.file
     found = [literal] if literal.exists() else sorted(root.glob(check.file))
     found = [path for path in found if path.exists() and path.resolve().is_relative_to(root)]
     if check.absent:
         return f"{found[0].relative_to(root)}: it should not exist" if found else None
-    faults = [f"{path.relative_to(root)}: {fault}" for path in found if (fault := _file_fault(check, path))]
+    faults = [
+        f"{one.relative_to(root)}: {fault}" for one in found if (fault := _file_fault(check, one, root))
+    ]
     if len(found) - len(faults) >= check.count:
         return None
     if faults:
@@ -47,14 +59,14 @@ def check_fault(check: Check, workspace: Path) -> str | None:
     return f"{check.file}: " + (f"{len(found)} files, not {check.count}" if found else "no such file")
 
 
-def _file_fault(check: Check, path: Path) -> str | None:
+def _file_fault(check: Check, path: Path, root: Path) -> str | None:
     try:
-        return next(_faults(check, path), None)
+        return next(_faults(check, path, root), None)
     except file_content.UNREADABLE as error:
         return f"cannot be read: {getattr(error, 'strerror', None) or error}"
 
 
-def _faults(check: Check, path: Path) -> Iterator[str]:
+def _faults(check: Check, path: Path, root: Path) -> Iterator[str]:
     if check.min_bytes and (size := path.stat().st_size) < check.min_bytes:
         yield f"{size} bytes, fewer than {check.min_bytes}"
     if check.min_width or check.min_height:
@@ -62,13 +74,20 @@ def _faults(check: Check, path: Path) -> Iterator[str]:
         if width < (check.min_width or 0) or height < (check.min_height or 0):
             yield f"the image is only {width} x {height}"
     if check.reads_content:
-        value = _selected(check, path)
+        value = _selected(check, path, root)
         text = as_text(value)
         for fault in _content_faults(check, value, text):
             yield f"{fault}; it holds {' '.join(text[:400].split())[:120]!r}"
 
 
-def _selected(check: Check, path: Path) -> Any:
+def _selected(check: Check, path: Path, root: Path) -> Any:
+    if check.compared_file:
+        if not (other := (root / check.compared_file).resolve()).is_relative_to(root) or not other.is_file():
+            raise LookupError(f"there is no {check.compared_file} to compare it with")
+        return file_content.read_apart("image", path, f"likeness {file_content.readable(other)}")
+    for reader in ("pdf", "image", "media"):
+        if fact := getattr(check, reader):
+            return file_content.read_apart(reader, path, fact)
     if check.json_path is not None:
         return value_at(json.loads(file_content.read_bytes(path)), check.json_path)
     if check.sql is not None:
@@ -100,6 +119,8 @@ def _content_faults(check: Check, value: Any, text: str) -> Iterator[str]:
     for pattern in check.matches:
         if not _is_found(pattern, text):
             yield f"nothing matches {pattern!r}"
+    if check.at_least is not None or check.at_most is not None:
+        yield from _range_faults(check, text.strip())
     numbers = _numbers_in(text) if check.near else []
     for wanted in check.near:
         decimals = max(0, -int(Decimal(repr(wanted)).normalize().as_tuple().exponent))
@@ -107,6 +128,15 @@ def _content_faults(check: Check, value: Any, text: str) -> Iterator[str]:
         nearest = min(numbers, key=lambda number: abs(number - wanted), default=None)
         if nearest is None or abs(nearest - wanted) > within * (1 + 1e-9):
             yield f"no number is within {within:g} of {wanted:.15g} (the nearest is {nearest})"
+
+
+def _range_faults(check: Check, text: str) -> Iterator[str]:
+    if not _NUMBER.fullmatch(text):
+        yield "it is not one number"
+    elif check.at_least is not None and float(text) < check.at_least:
+        yield f"it is less than {check.at_least:.15g}"
+    elif check.at_most is not None and float(text) > check.at_most:
+        yield f"it is more than {check.at_most:.15g}"
 
 
 def _is_found(pattern: str, text: str) -> bool:

@@ -1,18 +1,21 @@
 """What a file in a workspace says, seen through its format. Every read is bounded and changes nothing."""
 
 import io
+import json
 import os
 import re
 import shutil
+import signal
 import sqlite3
 import struct
 import subprocess
+import sys
 import tempfile
 import time
 import warnings
 import zipfile
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from html.parser import HTMLParser
 from pathlib import Path
 from typing import Any
@@ -36,11 +39,37 @@ _READ_ONLY = (sqlite3.SQLITE_SELECT, sqlite3.SQLITE_READ, sqlite3.SQLITE_FUNCTIO
 
 
 def read_bytes(path: Path) -> bytes:
+    return readable(path).read_bytes()
+
+
+def readable(path: Path) -> Path:
+    """Returns the path, if it is that of a file which is small enough to read."""
     if not path.is_file():
         raise ValueError("it is not a file")
     if path.stat().st_size > MAX_FILE_BYTES:
         raise ValueError(f"it is larger than {MAX_FILE_BYTES // 2**20} MB")
-    return path.read_bytes()
+    return path
+
+
+def read_apart(reader: str, path: Path, fact: str) -> Any:
+    """Asks one of `binary_readers` for a fact, in a process that is ended after `TIMEOUT_S`."""
+    question = json.dumps([reader, str(readable(path).absolute()), fact, TIMEOUT_S]).encode()
+    command = [sys.executable, "-P", str(Path(__file__).with_name("binary_readers.py"))]
+    pipe, quiet = subprocess.PIPE, subprocess.DEVNULL
+    with subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=quiet, process_group=0) as process:
+        try:
+            said = process.communicate(question, TIMEOUT_S)[0]
+        except subprocess.TimeoutExpired:
+            raise ValueError(f"it takes more than {TIMEOUT_S} s") from None
+        finally:
+            if process.returncode is None:
+                with suppress(ProcessLookupError):
+                    os.killpg(process.pid, signal.SIGKILL)  # With the ffmpeg or tesseract that it started.
+    if process.returncode:
+        raise ValueError("its reader crashed")
+    if "error" in (answer := json.loads(said)):
+        raise ValueError(answer["error"])
+    return answer["value"]
 
 
 def zip_members(path: Path) -> dict[str, bytes]:
@@ -62,6 +91,8 @@ def visible_text(path: Path) -> str:
     ending = path.suffix.lower()
     if ending in _MARKUP:
         return _without_markup(read_bytes(path))
+    if ending == ".pdf":
+        return str(read_apart("pdf", path, "text"))
     if ending == ".xlsx":
         sheets = workbook_cells(path).items()
         return "\n".join("\n".join([name, *map(str, cells.values())]) for name, cells in sheets)
@@ -116,7 +147,24 @@ def database(path: Path) -> Iterator[sqlite3.Connection]:
 
 def query(path: Path, sql: str) -> Any:
     """Run a read-only query. It gives one value as itself, one column as a list, or else a list of rows."""
+    rows = read_apart("rows", path, sql) if _needs_duckdb(path) else _sqlite_rows(path, sql)
+    if rows and len(rows[0]) == 1:
+        return rows[0][0] if len(rows) == 1 else [row[0] for row in rows]
+    return rows
 
+
+def is_duckdb(path: Path) -> bool:
+    if path.is_symlink() or not path.is_file():
+        return False
+    with path.open("rb") as file:
+        return file.read(12)[8:] == b"DUCK"
+
+
+def _needs_duckdb(path: Path) -> bool:
+    return path.suffix.lower() in (".parquet", ".csv") or is_duckdb(path)
+
+
+def _sqlite_rows(path: Path, sql: str) -> list[list[Any]]:
     def authorize(action: int, name: str | None, *_: object) -> int:
         describes = action == sqlite3.SQLITE_PRAGMA and name in ("table_info", "index_list", "index_info")
         # SQLite asks to update its schema when a statement first uses a table-valued function.
@@ -129,10 +177,7 @@ def query(path: Path, sql: str) -> Any:
         connection.setlimit(sqlite3.SQLITE_LIMIT_LENGTH, 2**24)
         connection.set_progress_handler(lambda: time.monotonic() > deadline, 100_000)
         found = connection.execute(sql).fetchmany(100_000)
-    rows = [[value.hex() if isinstance(value, bytes) else value for value in row] for row in found]
-    if rows and len(rows[0]) == 1:
-        return rows[0][0] if len(rows) == 1 else [row[0] for row in rows]
-    return rows
+    return [[value.hex() if isinstance(value, bytes) else value for value in row] for row in found]
 
 
 def git(repository: Path, *arguments: str) -> str:

@@ -54,7 +54,7 @@ def _numbered(inputs: Mapping[str, Recipe]) -> Iterator[tuple[str, Recipe]]:
             raise InputError(f"inputs.{name}: count and {{n}} in the path go together")
         digits = max(2, len(str(recipe.count)))
         for index in range(recipe.count or 1):
-            one = recipe.model_copy(update={"seed": recipe.seed + index, "count": None})
+            one = recipe.at_full_size().model_copy(update={"seed": recipe.seed + index, "count": None})
             yield name.replace("{n}", f"{index + 1:0{digits}}"), one
 
 

@@ -22,7 +22,8 @@ _MODULES = {
     "tables": ("table", "prices", "candles", "log"),
     "documents": ("document", "corpus"),
     "source_code": ("python", "javascript", "repository"),
-    "media": ("photo", "scan", "receipt", "video", "sound"),
+    "media": ("photo", "scan", "receipt", "video", "footage", "sound"),
+    "books": ("book", "scanned_book"),
     "maps": ("places", "parcels", "roads"),
 }
 

@@ -12,6 +12,7 @@ from peakbench.workspace.inputs.programs import run_program
 from peakbench.workspace.inputs.prose import paragraph
 from peakbench.workspace.inputs.tables import stream
 
+SCAN_DPI = 200
 _SHOPS = ("Corner Grocer", "Harbour Market", "Station Deli", "Green Basket", "Hilltop Stores")
 _GOODS = ("Coffee", "Bread", "Apples", "Cheese", "Rice", "Olive oil", "Tea", "Soap", "Pasta", "Honey")
 _REPEATABLE = ("-threads", "1", "-fflags", "+bitexact", "-flags", "+bitexact")
@@ -44,7 +45,7 @@ def write_photo(recipe: Recipe, path: Path) -> None:
     _landscape(recipe.seed, recipe.amount).save(path, quality=88, compress_level=1)
 
 
-def _write_page(lines: list[str], seed: int, path: Path) -> None:
+def scanned_page(lines: list[str], seed: int) -> Image.Image:
     """Typed lines, slightly askew and soft, as a flatbed scanner gives them."""
     from matplotlib import get_data_path
 
@@ -55,7 +56,11 @@ def _write_page(lines: list[str], seed: int, path: Path) -> None:
     for row, line in enumerate(lines):
         pen.text((80, 80 + 46 * row), line, fill=30, font=font)
     page = page.rotate(random.uniform(-0.4, 0.4), Image.Resampling.BILINEAR, fillcolor=250)
-    _grainy(page.filter(ImageFilter.GaussianBlur(0.5)), random).save(path, quality=88, dpi=(200, 200))
+    return _grainy(page.filter(ImageFilter.GaussianBlur(0.5)), random)
+
+
+def _write_page(lines: list[str], seed: int, path: Path) -> None:
+    scanned_page(lines, seed).save(path, quality=88, dpi=(SCAN_DPI, SCAN_DPI))
 
 
 def write_scan(recipe: Recipe, path: Path) -> None:
@@ -91,3 +96,15 @@ def write_video(recipe: Recipe, path: Path) -> None:
     sources = ("-framerate", "24", "-i", "still.bmp", *_tune(recipe))
     coding = ("-vf", pan, "-t", str(recipe.amount), "-c:v", "libx264", "-preset", "ultrafast", "-g", "24")
     run_program("ffmpeg", "-v", "error", *sources, *coding, *_REPEATABLE, path.name, folder=path.parent)
+
+
+def write_footage(recipe: Recipe, path: Path) -> None:
+    """Video at a camera's bit rate. Two seconds are encoded and then repeated, so length costs no time."""
+    _landscape(recipe.seed, 1500).save(path.with_name("still.bmp"))
+    pan = "format=yuv420p,loop=-1:1,crop=1280:720:'110+60*sin(PI*t)':'140+30*cos(PI*t)'"
+    coding = ("-vf", pan, "-t", "2", "-c:v", "libx264", "-preset", "ultrafast", "-g", "6", "-qp", "20")
+    still = ("-framerate", "24", "-i", "still.bmp")
+    run_program("ffmpeg", "-v", "error", *still, *coding, *_REPEATABLE, "loop.mp4", folder=path.parent)
+    sources = ("-stream_loop", "-1", "-i", "loop.mp4", *_tune(recipe))
+    copy = ("-t", str(recipe.amount), "-c:v", "copy", "-aac_coder", "fast")
+    run_program("ffmpeg", "-v", "error", *sources, *copy, *_REPEATABLE, path.name, folder=path.parent)

@@ -36,12 +36,16 @@ def test_every_server_is_pinned_and_every_category_covered():
     assert {entry.category for entry in ENTRIES} == set(get_args(Category))
     for entry in ENTRIES:
         assert not entry.third_party or re.search(r"(==|@)\d[\w.]*$", entry.package)
+        assert all(re.search(r"=\d", package) for package in entry.recipe.conda)
+        assert entry.stateful or not entry.backend
 
 
 def test_the_list_says_what_is_missing(bare):
     shown = peakbench("servers", **bare).stdout
     assert f"0 of {len(ENTRIES)} installed" in shown
     assert "Missing program: pandoc, for pandoc" in shown
+    assert re.search(r"Missing program: micromamba, to install .*postgres", shown)
+    assert re.search(r"postgres +not installed .*\(\d+ MB; needs micromamba\)", shown)
     assert "bubblewrap is not installed" in shown
     browser = json.loads(peakbench("servers", "--json", **bare).stdout)["servers"]["browser"]
     assert (browser["installed"], browser["missing_programs"]) == (False, ["node", "chromium"])
@@ -57,6 +61,10 @@ def test_one_failed_install_does_not_stop_the_next(bare):
     done = peakbench("servers", "install", "files", "memory", status=1, **bare)
     assert "memory: needs Node.js" in done.stderr
     assert "could not install files, memory" in done.stderr
+
+
+def test_an_install_without_micromamba_says_what_to_get(bare):
+    assert "redis: needs micromamba" in peakbench("servers", "install", "redis", status=1, **bare).stderr
 
 
 def test_a_server_that_is_not_ready_is_refused_with_the_remedy(bare):

@@ -35,6 +35,31 @@ class InstallRecipe:
     model_files: Mapping[str, ModelFile] = field(default_factory=dict)
     prepare: str = ""
     """Python to run last, in the environment."""
+    conda: tuple[str, ...] = ()
+    """Packages of conda-forge. They go in `programs`, whose `bin` leads the server's PATH."""
+    initialise: tuple[str, ...] = ()
+    """A command that fills `data` with a back end's empty database. It does not run as root."""
+
+    @property
+    def packages(self) -> tuple[str, ...]:
+        return (*(self.pip or self.npm), *self.conda)
+
+
+@dataclass(frozen=True)
+class Backend:
+    """A program, such as a database, that starts and stops with each process of its server.
+
+    Its data lasts only as long as that process, so the server is stateful. In `command`, ${data} is a fresh
+    copy of the installed `data` folder. There and in the server's `args` and `env`, ${port} is a free port.
+    """
+
+    name: str
+    command: tuple[str, ...]
+    ready: str
+    """What it prints once it takes connections."""
+    licence: str
+    refuses_root: bool = False
+    stop_signal: str = "SIGKILL"
 
 
 @dataclass(frozen=True)
@@ -57,6 +82,7 @@ class CatalogueEntry:
     """Whether it needs the toolbox's web service on loopback."""
     home_folders: tuple[str, ...] = ()
     """Installed folders that it looks for in its HOME."""
+    backend: Backend | None = None
 
     @property
     def third_party(self) -> bool:
@@ -69,3 +95,8 @@ class CatalogueEntry:
     @property
     def needed_programs(self) -> tuple[str, ...]:
         return ("node", *self.programs) if self.recipe.npm else self.programs
+
+    @property
+    def needs(self) -> tuple[str, ...]:
+        """The programs that the user must provide, to install it and to run it."""
+        return (*self.needed_programs, *(["micromamba"] if self.recipe.conda else []))

@@ -13,7 +13,8 @@ from uv import find_uv_bin
 
 from peakbench.catalogue.entry import InstallRecipe, ModelFile
 from peakbench.catalogue.pins import CUT_OFF
-from peakbench.catalogue.servers import holds_installed, stamp_in
+from peakbench.catalogue.servers import holds_installed, search_path, stamp_in
+from peakbench.catalogue.with_backend import without_root
 from peakbench.core.errors import PeakBenchError, printable
 from peakbench.core.storage import sole_writer
 from peakbench.system.process import run_to_end
@@ -23,13 +24,16 @@ class InstallError(PeakBenchError):
     """One package could not be installed; others may be."""
 
 
-def install_each(folder: Path, recipes: Mapping[str, InstallRecipe]) -> list[str]:
+def install_each(
+    folder: Path, recipes: Mapping[str, InstallRecipe], notes: Mapping[str, str] | None = None
+) -> list[str]:
     """Install each recipe under its name. One that fails stops no other; their names are returned."""
     failed = []
     with sole_writer(folder):
         for name, recipe in recipes.items():
             if not holds_installed(folder.resolve() / name, recipe):
-                print(f"Installing {name} ({', '.join(recipe.pip or recipe.npm)})", flush=True)
+                note = f": {notes[name]}" if notes else ""
+                print(f"Installing {name} ({', '.join(recipe.packages)}){note}", flush=True)
                 try:
                     install(folder.resolve() / name, recipe)
                 except InstallError as error:
@@ -44,6 +48,9 @@ def install(folder: Path, recipe: InstallRecipe) -> None:
         return
     if recipe.npm and not shutil.which("npm"):
         raise InstallError("needs Node.js 20 or later, with npm")
+    if recipe.conda and not shutil.which("micromamba"):
+        packages = ", ".join(recipe.conda)
+        raise InstallError(f"needs micromamba (https://mamba.readthedocs.io) on the PATH, to get {packages}")
     for stale in folder.glob("installed-*"):
         stale.unlink()
     if folder.exists():
@@ -54,6 +61,8 @@ def install(folder: Path, recipe: InstallRecipe) -> None:
         _install_python_packages(recipe, folder)
     if recipe.npm:
         _install_node_packages(recipe, folder)
+    if recipe.conda:
+        _install_programs(recipe, folder)
     for path, file in recipe.model_files.items():
         _download(file, folder / path)
     if recipe.prepare:
@@ -75,6 +84,15 @@ def _install_node_packages(recipe: InstallRecipe, folder: Path) -> None:
     options = ["--prefix", str(next(folder.glob(recipe.npm_folder))), "--before", CUT_OFF, "--ignore-scripts"]
     options += ["--no-save", "--no-package-lock", "--no-audit", "--no-fund", "--no-update-notifier"]
     _run(["npm", "install", "--prefer-offline", "--loglevel=error", *options, *recipe.npm], folder)
+
+
+def _install_programs(recipe: InstallRecipe, folder: Path) -> None:
+    options = ["--prefix", str(folder / "programs"), "--override-channels", "--channel", "conda-forge"]
+    _run(["micromamba", "create", "--quiet", "--yes", *options, *recipe.conda], folder)
+    (folder / "data").mkdir()
+    if recipe.initialise:
+        command = [word.replace("${data}", str(folder / "data")) for word in recipe.initialise]
+        _run(without_root(command), folder, PATH=search_path(folder))
 
 
 def _download(file: ModelFile, target: Path) -> None:

@@ -1,5 +1,7 @@
 """The pinned servers that PeakBench can install: whether each is ready, and how to start it."""
 
+import json
+import os
 import shutil
 import sys
 from collections.abc import Iterable
@@ -19,6 +21,7 @@ from peakbench.workspace.workspace import fill
 CATALOGUE = {entry.name: entry for entry in ENTRIES}
 _TOOLBOX = Path(__file__).parent.parent / "toolbox"
 _SERVICE = ServiceSpec("toolbox", sys.executable, ("-B", "-s", str(_TOOLBOX / "service.py")))
+_WITH_BACKEND = Path(__file__).with_name("with_backend.py")
 _OTHER_NAMES = {"chromium": ("chromium-browser", "google-chrome")}
 _QUIET_ENV = {
     "ANONYMIZED_TELEMETRY": "False",
@@ -51,6 +54,11 @@ def stamp_in(folder: Path, recipe: InstallRecipe) -> Path:
 def holds_installed(folder: Path, recipe: InstallRecipe) -> bool:
     # The interpreter is a link, which breaks when its Python is removed.
     return stamp_in(folder, recipe).exists() and (not recipe.pip or (folder / "env/bin/python").exists())
+
+
+def search_path(folder: Path) -> str:
+    """The PATH of a server that has programs from conda-forge."""
+    return os.pathsep.join([str(folder / "programs/bin"), os.environ.get("PATH", os.defpath)])
 
 
 def is_installed(entry: CatalogueEntry) -> bool:
@@ -105,11 +113,18 @@ def _spec(entry: CatalogueEntry) -> ServerSpec:
     if not entry.third_party:
         args = ("-B", "-s", str(_TOOLBOX / "serve.py"), entry.name)
     executables = folder / ("env/bin" if entry.recipe.pip else "env/node_modules/.bin")
+    command = str(executables / (entry.executable or "python"))
+    env = _QUIET_ENV | {key: Template(value).safe_substitute(places) for key, value in entry.env.items()}
+    if entry.recipe.conda:
+        env["PATH"] = search_path(folder)
+    if entry.backend:
+        backend = json.dumps(asdict(entry.backend) | {"data": str(folder / "data")})
+        command, args = sys.executable, ("-I", "-S", str(_WITH_BACKEND), backend, command, *args)
     return ServerSpec(
         name=entry.name,
-        command=str(executables / (entry.executable or "python")),
+        command=command,
         args=args,
-        env=_QUIET_ENV | {key: Template(value).safe_substitute(places) for key, value in entry.env.items()},
+        env=env,
         description=entry.description,
         identity=_identity(entry),
         stateful=entry.stateful,
@@ -122,7 +137,11 @@ def _spec(entry: CatalogueEntry) -> ServerSpec:
 
 
 def _recipe_digest(recipe: InstallRecipe) -> str:
-    return fingerprint([CUT_OFF, asdict(recipe)])
+    # The newer fields count only where they are used, so that what is installed and built stays valid.
+    fields = {
+        key: value for key, value in asdict(recipe).items() if value or key not in ("conda", "initialise")
+    }
+    return fingerprint([CUT_OFF, fields])
 
 
 def _identity(entry: CatalogueEntry) -> str:
@@ -131,6 +150,7 @@ def _identity(entry: CatalogueEntry) -> str:
     if entry.uses_service:
         modules += ["client", "service", "service_data"]
     code = [(_TOOLBOX / f"{module}.py").read_text(encoding="utf-8") for module in modules]
+    code += entry.backend.command if entry.backend else ()
     digest = fingerprint([_recipe_digest(entry.recipe), entry.args, _QUIET_ENV, entry.env, code])
     return f"{entry.package} ({digest[:8]})"
 

@@ -1,9 +1,17 @@
 """Servers for databases, caches, tables and calculation."""
 
-from peakbench.catalogue.entry import CatalogueEntry, InstallRecipe
+from peakbench.catalogue.entry import Backend, CatalogueEntry, InstallRecipe
 from peakbench.catalogue.pins.shared import QUICK_SDK
 
 # fmt: off
+_POSTGRESQL = Backend(
+    "PostgreSQL",
+    ("postgres", "-D", "${data}", "-p", "${port}", "-h", "127.0.0.1", "-k", "", "-c", "autovacuum=off"),
+    "ready to accept connections", "PostgreSQL", refuses_root=True,
+    stop_signal="SIGQUIT",  # It ends the processes of its sessions, which SIGKILL would not.
+)
+_EMPTY_POSTGRESQL = ("initdb", "-D", "${data}", "-U", "postgres", "-E", "UTF8", "--no-locale", "--no-sync")
+
 ENTRIES = (
     CatalogueEntry(
         "calculator", "utility", "Evaluate arithmetic expressions.",
@@ -31,6 +39,26 @@ ENTRIES = (
     CatalogueEntry(
         "indicators", "finance and market data", "Compute technical indicators of price series, with TA-Lib.",
         InstallRecipe(pip=("ta-lib-mcp-server[talib]==0.1.1", "mcp<2"), python=">=3.13,<3.14"), "ta-lib-mcp",
+    ),
+    CatalogueEntry(
+        "postgres", "finance and market data", "Run and explain SQL on a scratch PostgreSQL database.",
+        InstallRecipe(
+            pip=("toolbox-server==1.15.0",), conda=("postgresql=18.6",), initialise=_EMPTY_POSTGRESQL
+        ),
+        "toolbox-server", ("--prebuilt", "postgres", "--stdio"),
+        env={"POSTGRES_HOST": "127.0.0.1", "POSTGRES_PORT": "${port}", "POSTGRES_DATABASE": "postgres",
+             "POSTGRES_USER": "postgres", "POSTGRES_PASSWORD": "unused"},
+        licence="Apache-2.0", stateful=True, backend=_POSTGRESQL,
+    ),
+    CatalogueEntry(
+        "redis", "utility", "Keep strings, hashes, lists, sets and streams in a scratch Valkey cache.",
+        InstallRecipe(pip=("redis-mcp-server==0.5.1",), conda=("valkey-server=9.1.0",)),
+        "redis-mcp-server", ("--url", "redis://127.0.0.1:${port}/0"), stateful=True,
+        backend=Backend(
+            "Valkey",
+            ("valkey-server", "--bind", "127.0.0.1", "--port", "${port}", "--dir", "${data}", "--save", ""),
+            "Ready to accept connections", "BSD-3-Clause",
+        ),
     ),
 )
 # fmt: on

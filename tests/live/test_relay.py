@@ -10,7 +10,7 @@ import pytest
 
 from peakbench.core.errors import InputError
 from peakbench.live.relay.accounting import Cost, Exchange, Traffic, TrialPrices
-from peakbench.live.relay.parsing import ReplyReader
+from peakbench.live.relay.reply_readers import OpenAiReader
 from peakbench.models.spec import ModelSpec, Prices
 from peakbench.traces import Call
 from tests.live.relaying import TOOLS, ask, client_of, events, relay_to, relayed, talk
@@ -221,7 +221,7 @@ def test_a_wrong_price_is_refused(text):
 
 
 def test_counts_too_large_to_price_are_unknown():
-    reading = ReplyReader()
+    reading = OpenAiReader()
     reading.take({"usage": {"prompt_tokens": 5, "completion_tokens": 10**400, "cost": 10**400}})
     assert (reading.usage.input_tokens, reading.usage.output_tokens, reading.billed_usd) == (5, None, None)
 

@@ -1,60 +1,100 @@
 """Where a model is reached over plain HTTP: the address, the key, and the options as fields of a request."""
 
 import os
+import re
 from dataclasses import dataclass, field, replace
-from typing import Any, Self
+from typing import NamedTuple, Self
 from urllib.parse import urlsplit
 
 from peakbench.core.addresses import is_loopback
 from peakbench.core.errors import suggestion
-from peakbench.models.spec import ModelRefusal, ModelSpec, redirected_url
+from peakbench.models.options import request_fields
+from peakbench.models.spec import API_NAMES, Api, ModelRefusal, ModelSpec, redirected_url
+from peakbench.models.transport import Json
 
-# Each provider's address as its SDK takes it, and the path below that at which it speaks OpenAI's APIs.
-_PROVIDERS = {
-    "openai": ("https://api.openai.com/v1", ""),
-    "anthropic": ("https://api.anthropic.com", "/v1"),
-    "deepseek": ("https://api.deepseek.com/v1", ""),
-    "google": ("https://generativelanguage.googleapis.com", "/v1beta/openai"),
-    "groq": ("https://api.groq.com/openai/v1", ""),
-    "mistral": ("https://api.mistral.ai/v1", ""),
-    "openrouter": ("https://openrouter.ai/api/v1", ""),
+
+class Provider(NamedTuple):
+    url: str
+    """Its address, as its SDK takes it."""
+    path: str
+    """The path below that at which it speaks OpenAI's APIs."""
+    apis: tuple[Api, ...]
+    messages_url: str | None = None
+    """Where it speaks Anthropic's Messages, if that is elsewhere."""
+
+
+PROVIDERS = {
+    "openai": Provider("https://api.openai.com/v1", "", ("chat", "responses")),
+    "anthropic": Provider("https://api.anthropic.com", "/v1", ("chat", "messages")),
+    "deepseek": Provider(
+        "https://api.deepseek.com/v1",
+        "",
+        ("chat", "responses", "messages"),
+        "https://api.deepseek.com/anthropic",
+    ),
+    "google": Provider("https://generativelanguage.googleapis.com", "/v1beta/openai", ("chat", "gemini")),
+    "groq": Provider("https://api.groq.com/openai/v1", "", ("chat", "responses")),
+    "mistral": Provider("https://api.mistral.ai/v1", "", ("chat",)),
+    "openrouter": Provider("https://openrouter.ai/api/v1", "", ("chat", "responses", "messages")),
 }
-_FIELD_NAMES = {"stop_sequences": "stop", "thinking": "reasoning_effort"}
-_IGNORED_BY_ANTHROPIC = ("frequency_penalty", "presence_penalty", "seed", "service_tier")
-_ANSWER_TOKENS = 4096
+_VERSIONS = {"messages": "/v1", "gemini": "/v1beta"}
 
 
 @dataclass(frozen=True)
 class ModelEndpoint:
-    """A server that speaks OpenAI's APIs. `spec` names the model as that server knows it."""
+    """Where a server speaks one API. `spec` names the model as that server knows it."""
 
     spec: ModelSpec
     url: str = field(repr=False)
     headers: dict[str, str] = field(repr=False)
-    fields: dict[str, Any]
-    """The model and its options, as fields of a Chat Completions request."""
+    fields: Json
+    """The model and its options, as fields of a request. Those for Responses have Chat Completions' names."""
 
     @classmethod
-    def of(cls, spec: ModelSpec) -> Self:
+    def of(cls, spec: ModelSpec, api: Api = "chat") -> Self:
         """Find the model's server. Raises ModelRefusal for a wrong provider, key or option."""
         if url := spec.base_url:
             is_anthropic = urlsplit(url).hostname == "api.anthropic.com"
-            return cls(spec, url, _headers(url), _fields(spec, is_anthropic))
-        prefix, colon, name = spec.name.partition(":")
-        provider = "openai" if prefix in ("openai-chat", "openai-responses") else prefix
-        if not colon or provider not in _PROVIDERS:
-            raise ModelRefusal(
-                f"the model {spec.name!r} names no provider that a harness can reach"
-                f"{suggestion(prefix, _PROVIDERS)}; write provider:model, or give --base-url"
-            )
-        usual_url, path = _PROVIDERS[provider]
-        url = (redirected_url(spec.name) or usual_url).rstrip("/").removesuffix(path) + path
-        variable = f"{provider.upper()}_API_KEY"
-        key = os.getenv(variable, "").strip()
-        if not key or not _fits_a_header(key):
-            raise ModelRefusal(f"{spec.name} needs its key in {variable}")
-        spec = replace(spec, name=name, base_url=url)
-        return cls(spec, url, {"authorization": f"Bearer {key}"}, _fields(spec, provider == "anthropic"))
+            headers = _key_headers(key_for(url), api, is_anthropic) | _custom_headers()
+        else:
+            name = _provider_of(spec)
+            provider, is_anthropic = PROVIDERS[name], name == "anthropic"
+            usual_url = (api == "messages" and provider.messages_url) or provider.url
+            url = (redirected_url(spec.name) or usual_url).rstrip("/").removesuffix(provider.path)
+            headers = _key_headers(_provider_key(name, spec), api, is_anthropic)
+            spec = replace(spec, name=spec.name.partition(":")[2], base_url=(url := url + provider.path))
+        if api in _VERSIONS:
+            parts = urlsplit(url)
+            root = re.sub(r"(/v1|/v1beta|/v1beta/openai)?/*$", "", parts.path)
+            url = parts._replace(path=root + _VERSIONS[api]).geturl()
+        return cls(spec, url, headers, request_fields(spec, api, is_anthropic))
+
+
+def apis_of(spec: ModelSpec) -> tuple[Api, ...]:
+    """List the APIs that the model's server may speak. Of a server that the user names, that is all."""
+    if spec.base_url or redirected_url(spec.name):
+        return tuple(API_NAMES)
+    return PROVIDERS[_provider_of(spec)].apis
+
+
+def _provider_of(spec: ModelSpec) -> str:
+    prefix, colon, _ = spec.name.partition(":")
+    provider = "openai" if prefix in ("openai-chat", "openai-responses") else prefix
+    if not colon or provider not in PROVIDERS:
+        raise ModelRefusal(
+            f"the model {spec.name!r} names no provider that a harness can reach"
+            f"{suggestion('google' if prefix == 'gemini' else prefix, PROVIDERS)}; "
+            "write provider:model, or give --base-url"
+        )
+    return provider
+
+
+def _provider_key(provider: str, spec: ModelSpec) -> str:
+    variables = [f"{provider.upper()}_API_KEY", *(["GEMINI_API_KEY"] if provider == "google" else [])]
+    key = next(filter(None, (os.getenv(variable, "").strip() for variable in variables)), "")
+    if not key or not _fits_a_header(key):
+        raise ModelRefusal(f"{spec.name} needs its key in {' or '.join(variables)}")
+    return key
 
 
 def key_for(base_url: str) -> str | None:
@@ -69,10 +109,18 @@ def key_for(base_url: str) -> str | None:
     return key or None
 
 
-def _headers(base_url: str) -> dict[str, str]:
-    headers = {"authorization": f"Bearer {key}"} if (key := key_for(base_url)) else {}
+def _key_headers(key: str | None, api: Api, is_anthropic: bool) -> dict[str, str]:
+    if not key:
+        return {}
+    bearer = {"authorization": f"Bearer {key}"}
+    if api == "messages":  # Other servers of this API differ in which of the two they read.
+        return {"x-api-key": key} | ({} if is_anthropic else bearer)
+    return {"x-goog-api-key": key} if api == "gemini" else bearer
+
+
+def _custom_headers() -> dict[str, str]:
     lines = (line.partition(":") for line in os.getenv("OPENAI_CUSTOM_HEADERS", "").splitlines())
-    headers |= {name.strip().lower(): value.strip() for name, colon, value in lines if colon}
+    headers = {name.strip().lower(): value.strip() for name, colon, value in lines if colon}
     if not all(_fits_a_header(name + value) for name, value in headers.items()):
         raise ModelRefusal("OPENAI_CUSTOM_HEADERS holds a character that no header has; copy it again")
     return headers
@@ -80,46 +128,3 @@ def _headers(base_url: str) -> dict[str, str]:
 
 def _fits_a_header(text: str) -> bool:
     return text.isascii() and text.isprintable()
-
-
-def _fields(spec: ModelSpec, is_anthropic: bool) -> dict[str, Any]:
-    options: dict[str, Any] = {"model": spec.name, **spec.options}
-    extra_body: dict[str, Any] = options.pop("extra_body", {})
-    if is_anthropic and (ignored := [name for name in options if name in _IGNORED_BY_ANTHROPIC]):
-        raise ModelRefusal(f"{spec.name} does not take {' or '.join(ignored)}; leave that option out")
-    if is_anthropic and "thinking" in options:
-        return _anthropic_thinking(spec.name, options.pop("thinking")) | _renamed(options) | extra_body
-    if isinstance(options.get("thinking"), bool):
-        options["thinking"] = "medium" if options["thinking"] else "none"
-    # Ollama silently ignores max_completion_tokens, and OpenAI's reasoning models refuse max_tokens.
-    is_openai = (urlsplit(spec.base_url or "").hostname or "").endswith(
-        ("api.openai.com", ".openai.azure.com")
-    )
-    if is_openai and "max_tokens" in options:
-        options["max_completion_tokens"] = options.pop("max_tokens")
-    return _renamed(options) | extra_body
-
-
-def _renamed(options: dict[str, Any]) -> dict[str, Any]:
-    return {_FIELD_NAMES.get(name, name): value for name, value in options.items()}
-
-
-def _anthropic_thinking(model: str, level: Any) -> dict[str, Any]:
-    """Word `thinking` as `run` does through Anthropic's SDK, since Anthropic ignores reasoning_effort."""
-    from pydantic_ai.profiles import anthropic
-
-    profile: Any = anthropic.anthropic_model_profile(model)
-    if level is False and not profile["thinking_always_enabled"]:
-        between_tools = profile["anthropic_disables_thinking_with_between_tools"]
-        return {"thinking": {"type": "between_tools" if between_tools else "disabled"}}
-    if not profile["anthropic_supports_adaptive_thinking"]:
-        budget = anthropic.ANTHROPIC_THINKING_BUDGET_MAP[level]
-        return {
-            "thinking": {"type": "enabled", "budget_tokens": budget},
-            "max_tokens": budget + _ANSWER_TOKENS,
-        }
-    if level is True:
-        return {"thinking": {"type": "adaptive"}}
-    has_xhigh = profile["anthropic_supports_xhigh_effort"]
-    effort = anthropic.resolve_anthropic_effort(level or "minimal", supports_xhigh=has_xhigh)
-    return {"thinking": {"type": "adaptive"}, "output_config": {"effort": effort}}

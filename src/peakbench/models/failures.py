@@ -45,7 +45,10 @@ BUSY = FailureKind("retry", (408, 409, 425, 429))
 FILTERED = FailureKind(
     "unscored",
     words=("content_filter", "content filtering", "content_policy", "invalid_prompt", "flagged"),
-    finish_reasons=("content_filter", "refusal", "safety", "recitation", "prohibited_content"),
+    finish_reasons=(
+        *("content_filter", "refusal", "safety", "recitation"),
+        *("prohibited_content", "blocklist", "spii"),
+    ),
 )
 _LENGTH_WORDS = (
     *("context_length", "context length", "context size", "length of the messages"),

@@ -140,4 +140,5 @@ def _usage(usage: RequestUsage) -> Usage:
         cache_write_tokens=reported.get("cache_write_tokens"),
         output_tokens=reported.get("output_tokens"),
         reasoning_tokens=reported.get("output_reasoning_tokens"),
+        cache_write_1h_tokens=reported.get("cache_write_1h_tokens"),
     )

@@ -12,33 +12,45 @@ def format_usd(amount: float) -> str:
     return f"${amount:,.{places}f}"
 
 
-def cost_usd(spec: ModelSpec, usage: Usage, billed_usd: float | None = None) -> float | None:
+def cost_usd(
+    spec: ModelSpec, usage: Usage, billed_usd: float | None = None, speed: str | None = None
+) -> float | None:
     """Price a request at the user's prices, or else as it was billed, or else by genai-prices."""
     if spec.prices is None and billed_usd is not None:
         return billed_usd
     if usage.input_tokens is None or usage.output_tokens is None:
         return None
     if (prices := spec.prices) is None:
-        return _at_list_prices(spec, usage)
-    cached = usage.cached_tokens or 0
-    if (fresh := usage.input_tokens - cached) < 0:
+        return _at_list_prices(spec, usage, speed)
+    read, written = usage.cached_tokens or 0, usage.cache_write_tokens or 0
+    for_an_hour = usage.cache_write_1h_tokens or 0
+    write_price = prices.input if prices.cache_write is None else prices.cache_write
+    parts = [
+        (usage.input_tokens - read - written, prices.input),
+        (read, prices.input if prices.cached_input is None else prices.cached_input),
+        (written - for_an_hour, write_price),
+        (for_an_hour, write_price if prices.cache_write_1h is None else prices.cache_write_1h),
+        (usage.output_tokens, prices.output),
+    ]
+    if any(tokens < 0 for tokens, _ in parts):
         return None
-    cached_price = prices.input if prices.cached_input is None else prices.cached_input
-    return (fresh * prices.input + cached * cached_price + usage.output_tokens * prices.output) / 1e6
+    return sum(tokens * price for tokens, price in parts) / 1e6
 
 
-def _at_list_prices(spec: ModelSpec, usage: Usage) -> float | None:
+def _at_list_prices(spec: ModelSpec, usage: Usage, speed: str | None) -> float | None:
     import genai_prices
 
     tokens = genai_prices.Usage(
         input_tokens=usage.input_tokens,
         cache_read_tokens=usage.cached_tokens,
         cache_write_tokens=usage.cache_write_tokens,
+        cache_write_1h_tokens=usage.cache_write_1h_tokens,
         output_tokens=usage.output_tokens,
     )
     provider, _, model = spec.name.partition(":")
-    tier = {"service_tier": str(spec.options["service_tier"])} if "service_tier" in spec.options else None
-    calculate = partial(genai_prices.calc_price, tokens, price_context=tier)
+    given = {"service_tier": spec.options.get("service_tier"), "speed": speed}
+    context = {name: str(value) for name, value in given.items() if value}
+    calculate = partial(genai_prices.calc_price, tokens, price_context=context or None)
     try:
         if spec.base_url:
             # By the host alone: a local model named gpt-4o does not cost what OpenAI charges.

@@ -14,6 +14,13 @@ from pydantic import Field, JsonValue, TypeAdapter, ValidationError
 from peakbench.core.errors import InputError, PeakBenchError, suggestion
 from peakbench.core.secrets import is_secret, known_keys, public_url
 
+Api = Literal["chat", "responses", "messages", "gemini"]
+API_NAMES: dict[Api, str] = {
+    "chat": "Chat Completions",
+    "responses": "OpenAI's Responses",
+    "messages": "Anthropic's Messages",
+    "gemini": "the Gemini API",
+}
 _EFFORTS = Literal["minimal", "low", "medium", "high", "xhigh", "max"]
 _TYPES: dict[str, tuple[Any, str]] = {
     "temperature": (Annotated[float, Field(ge=0)], "a number, 0 or more"),
@@ -55,11 +62,15 @@ class Prices:
         input: The price of the prompt's tokens.
         output: The price of the reply's tokens, reasoning included.
         cached_input: The price of prompt tokens read from a cache. By default they cost as much as `input`.
+        cache_write: The price of prompt tokens written to a cache. By default they cost as much as `input`.
+        cache_write_1h: The price of those that are kept for an hour. By default, `cache_write` applies.
     """
 
     input: float
     output: float
     cached_input: float | None = None
+    cache_write: float | None = None
+    cache_write_1h: float | None = None
 
     @classmethod
     def parse(cls, text: str) -> Self:
@@ -74,8 +85,7 @@ class Prices:
         Raises:
             InputError: If a name is unknown or repeated, an amount is no price, or one is missing.
         """
-        names = ("input", "output", "cached_input")
-        given = split_prices(text, names)
+        given = split_prices(text, list(cls.__dataclass_fields__))
         prices = {name: parse_price(name, amount, "a million tokens") for name, amount in given.items()}
         if not {"input", "output"} <= prices.keys():
             raise InputError("prices need both input and output, such as input=1,output=4")
@@ -167,6 +177,8 @@ class Usage:
     cache_write_tokens: int | None = None
     output_tokens: int | None = None
     reasoning_tokens: int | None = None
+    cache_write_1h_tokens: int | None = None
+    """The part of the cache writes that is kept for an hour, which costs more."""
 
 
 @dataclass(frozen=True)

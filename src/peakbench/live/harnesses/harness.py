@@ -7,7 +7,7 @@ import re
 import shutil
 import sys
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from difflib import get_close_matches
 from pathlib import Path, PurePosixPath
 from typing import Annotated, Self
@@ -19,10 +19,16 @@ from peakbench.core.errors import InputError
 from peakbench.core.record import Versioned, fault_at
 from peakbench.core.storage import fingerprint, write_atomically
 from peakbench.evaluation.agent_code import follow_imports
+from peakbench.models.spec import Api
 from peakbench.workflow.checks import Check
 
 DUMMY_KEY = "held-by-the-relay"
 PLACEHOLDERS = ("task", "mcp_url", "base_url", "model", "workspace", "home", "state")
+# The variables in which an API's clients look for the address and the key, besides OpenAI's.
+_VARIABLES = {
+    "messages": ("ANTHROPIC_BASE_URL", "ANTHROPIC_API_KEY"),
+    "gemini": ("GOOGLE_GEMINI_BASE_URL", "GEMINI_API_KEY"),
+}
 _QUOTING_FILES = (".json", ".jsonc", ".toml", ".yaml", ".yml")
 ENDINGS = (".yaml", ".yml", ".json")
 _HERE = "{here}"
@@ -70,9 +76,15 @@ class Harness:
     shows_costs: bool = False
     """Whether the gate is to add each tool's cost to its description."""
     reads_checks: bool = False
+    api: Api | None = "chat"
+    """The API in which it asks its model. None is unknown."""
 
     def prepare(self, given: HarnessInput) -> tuple[list[str], dict[str, str]]:
         """Write its files. Return its command line, and its variables other than PATH and the like."""
+        model_env = {"OPENAI_BASE_URL": given.base_url, "OPENAI_API_KEY": DUMMY_KEY}
+        if self.api in _VARIABLES:  # These clients add the version to the address themselves.
+            given = replace(given, base_url=given.base_url.removesuffix("/v1"))
+            model_env |= zip(_VARIABLES[self.api], (given.base_url, DUMMY_KEY), strict=True)
         for path, text in self.files.items():
             escape = _within_quotes if path.endswith(_QUOTING_FILES) else str
             write_atomically(given.home / path, given.fill(text, escape))
@@ -82,8 +94,7 @@ class Harness:
             "PEAKBENCH_MCP_URL": given.mcp_url,
             "PEAKBENCH_MODEL": given.model,
             "PEAKBENCH_STATE": str(given.state),
-            "OPENAI_BASE_URL": given.base_url,
-            "OPENAI_API_KEY": DUMMY_KEY,
+            **model_env,
         }
         if self.reads_checks:
             env["PEAKBENCH_CHECKS"] = json.dumps([check.to_data() for check in given.checks])
@@ -131,6 +142,8 @@ class Template(Versioned):
     """Texts to write in its HOME, by relative path."""
     shell: bool = True
     """Whether its model can run commands, so that it belongs in the sandbox."""
+    api: Api | None = None
+    """The API in which it asks its model."""
 
     @model_validator(mode="after")
     def _check_names(self) -> Self:
@@ -168,6 +181,7 @@ def read_template(path: Path, program: Path | None = None) -> Harness:
         former_identity=f"template ({fingerprint(template.to_data())[:8]})",
         readable=(here,),
         has_shell=template.shell,
+        api=template.api,
     )
 
 

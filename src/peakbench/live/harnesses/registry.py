@@ -6,11 +6,13 @@ from pathlib import Path
 
 from peakbench.catalogue.entry import InstallRecipe
 from peakbench.catalogue.servers import holds_installed, stamp_in
+from peakbench.core.documents import read_as
 from peakbench.core.errors import InputError, command_line, suggestion
 from peakbench.core.storage import cache_folder, fingerprint
 from peakbench.live import reference
-from peakbench.live.harnesses.harness import ENDINGS, Harness, read_template
+from peakbench.live.harnesses.harness import ENDINGS, Harness, Template, read_template
 from peakbench.live.reference.settings import REFERENCE, Settings
+from peakbench.models.spec import Api
 
 NO_TELEMETRY = {
     "DO_NOT_TRACK": "1",
@@ -44,6 +46,14 @@ class Package:
         return InstallRecipe(npm=self.pins) if self.program else InstallRecipe(pip=self.pins)
 
     @property
+    def template(self) -> Path:
+        return _HERE / "templates" / f"{self.name}.yaml"
+
+    @property
+    def api(self) -> Api:
+        return (read_as(Template, self.template).api if self.program else None) or "chat"
+
+    @property
     def folder(self) -> Path:
         return cache_folder("harnesses").resolve() / self.name
 
@@ -59,7 +69,7 @@ class Package:
         harness, setup = self._coding_agent() if self.program else self._framework()
         digest = fingerprint([stamp_in(self.folder, self.recipe).name, setup])
         identity = f"{self.pins[0]} ({digest[:8]})"
-        return replace(harness, identity=identity, former_identity="", readable=(self.folder,))
+        return replace(harness, identity=identity, former_identity="", readable=(self.folder,), api=self.api)
 
     def _framework(self) -> tuple[Harness, list[object]]:
         driver = _HERE / "drivers" / f"{self.name.replace('-', '_')}_driver.py"
@@ -71,7 +81,7 @@ class Package:
         # We run no npm package's scripts, so the program is where its platform's package put it.
         if not (programs := sorted((self.folder / "env/node_modules").glob(self.program))):
             raise InputError(f"harness {self.name!r}: {self.pins[0]} has no program for this machine")
-        harness = read_template(_HERE / "templates" / f"{self.name}.yaml", programs[0])
+        harness = read_template(self.template, programs[0])
         return harness, [harness.former_identity]
 
 
@@ -80,6 +90,15 @@ _ALL = (
     Package("langchain", "LangChain's create_agent.", ("langchain[mcp,openai]==1.7.1",)),
     Package("pydantic-ai", "Pydantic AI's Agent.", ("pydantic-ai-slim[mcp,openai]==2.82.0",)),
     Package("smolagents", "smolagents' ToolCallingAgent.", ("smolagents[mcp,openai]==1.26.0", "mcp<2")),
+    Package(
+        "claude-code",
+        "Anthropic's Claude Code, which has a shell.",
+        ("@anthropic-ai/claude-code@2.1.357",),
+        "@anthropic-ai/claude-code-*/claude",
+    ),
+    Package(
+        "gemini-cli", "Google's Gemini CLI, which has a shell.", ("@google/gemini-cli@0.72.0",), ".bin/gemini"
+    ),
     Package("codex", "OpenAI's Codex, which has a shell.", ("@openai/codex@0.177.3",), ".bin/codex"),
     Package("opencode", "OpenCode, which has a shell.", ("opencode-ai@1.19.5",), "opencode-*-*/bin/opencode"),
 )

@@ -3,23 +3,23 @@
 import math
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Literal, Self, TypeVar
+from typing import Self, TypeVar
 
 from peakbench.core.record import Record
-from peakbench.models.spec import Prices, parse_price, split_prices
+from peakbench.models.spec import Api, Prices, parse_price, split_prices
 from peakbench.traces import Call
 
-Api = Literal["chat", "responses"]
 _Number = TypeVar("_Number", int, float)
-_TOKENS = ("input", "output", "cached_input")
+_TOKENS = tuple(Prices.__dataclass_fields__)
 _NAMES = (*_TOKENS, "tool", "tool.NAME", "machine_hour")
 
 
 class TokenCounts(Record):
-    """None is unknown. Input includes the cached tokens, and output includes reasoning."""
+    """None is unknown. Input includes cache reads and writes, and output includes reasoning."""
 
     input_tokens: int | None = None
     cached_tokens: int | None = None
+    cache_write_tokens: int | None = None
     output_tokens: int | None = None
     reasoning_tokens: int | None = None
 

@@ -4,6 +4,7 @@ import asyncio
 import json
 from collections.abc import AsyncIterator, Callable, Mapping
 from typing import Self
+from urllib.parse import quote
 
 import httpx2
 from starlette.requests import ClientDisconnect, Request
@@ -11,20 +12,22 @@ from starlette.responses import JSONResponse, Response, StreamingResponse
 from starlette.types import Receive, Scope, Send
 
 from peakbench.core.secrets import is_secret, known_keys, scrub
-from peakbench.live.relay.accounting import Api, TokenCounts
-from peakbench.live.relay.parsing import PATHS, ReplyReader, api_at
+from peakbench.live.relay.accounting import TokenCounts
+from peakbench.live.relay.parsing import Route, route_at
+from peakbench.live.relay.reply_readers import READERS, ReplyReader
 from peakbench.live.relay.request_log import UNFINISHED, RequestLog
 from peakbench.models.endpoint import ModelEndpoint
 from peakbench.models.failures import OUTAGE, Failure, one_line
+from peakbench.models.options import with_fields
 from peakbench.models.prices import cost_usd
-from peakbench.models.spec import ModelSpec
-from peakbench.models.transport import Json, as_object, new_client, response_failure, url_of
+from peakbench.models.spec import API_NAMES, Api, ModelRefusal, ModelSpec
+from peakbench.models.transport import Json, as_object, as_objects, new_client, response_failure, url_of
 from peakbench.workflow.references import as_json
 
 # Headers in which a harness and a provider agree on features. Any that names a key stays behind.
-_HEADERS_TO_MODEL = ("user-agent", "openai-beta", "anthropic-beta", "originator", "session", "x-")
-_HEADERS_TO_HARNESS = ("content-type", "retry-after", "x-")
-_TOKEN_LIMITS = ("max_tokens", "max_completion_tokens")
+_HEADERS_TO_MODEL = ("user-agent", "openai-beta", "anthropic-", "originator", "session", "x-")
+_HEADERS_TO_HARNESS = ("content-type", "retry-after", "request-id", "x-")
+_QUERY_TO_MODEL = ("alt", "beta")
 _TIMEOUT = httpx2.Timeout(600, connect=10)
 
 
@@ -46,14 +49,12 @@ class ModelRelay:
     ) -> None:
         self.log, self._limit, self._grace_s = log, limit, grace_s
         self._is_free = bool(scripted) and spec.prices is None
-        in_process = ModelEndpoint(spec, "http://localhost/v1", {}, {"model": spec.name})
-        self._server = in_process if scripted else ModelEndpoint.of(spec)
+        self._spec, self._is_scripted = spec, bool(scripted)
+        self._server = self._endpoint("chat")
         self.model = self._server.spec.name
         """The name without its provider's prefix, since a harness may choose its prompt and tools by it."""
         transport = httpx2.MockTransport(scripted) if scripted else None
-        self._client = new_client(
-            self._server.url, self._server.headers, transport=transport, timeout=_TIMEOUT
-        )
+        self._client = new_client(self._server.url, {}, transport=transport, timeout=_TIMEOUT)
         self._keys = known_keys(self._server.url)
         self._forwarding: set[asyncio.Task[None]] = set()
 
@@ -75,47 +76,85 @@ class ModelRelay:
         await response(scope, receive, send)
 
     async def _answer(self, request: Request) -> Response:
-        api = api_at(request.url.path)
+        route = route_at(request.url.path)
         if "origin" in request.headers:  # Without a sandbox, a web page could spend the key.
             return _error(403, "the relay does not answer web pages")
         if request.method == "GET" and request.url.path.endswith("/models"):
             return JSONResponse({"object": "list", "data": [{"id": self.model, "object": "model"}]})
-        if request.method != "POST" or api is None:
-            return _error(404, "the relay passes on only POST /chat/completions and POST /responses")
+        if request.method != "POST" or route is None:
+            return _error(404, "the relay passes on only requests for a model's reply, or for a count")
         try:
             body = as_object(as_json(await request.body()))
         except ClientDisconnect:
             body = {}
         if not body:
             return _error(400, "the request is not a JSON object")
+        try:
+            outgoing = self._outgoing(route, request, body)
+        except ModelRefusal as refusal:
+            return _error(400, str(refusal))
+        if route.only_counts:
+            return await self._count_tokens(outgoing)
         if reason := self._limit():
             return _error(402, reason, {"x-should-retry": "false"})
         # The request runs in a task of its own, so that it outlives a harness that hangs up.
         responses: asyncio.Queue[Response] = asyncio.Queue()
-        task = asyncio.create_task(self._forward(self.log.begin(api, body), body, request.headers, responses))
+        task = asyncio.create_task(self._forward(self.log.begin(route.api, body), body, outgoing, responses))
         self._forwarding.add(task)
         task.add_done_callback(self._forwarding.discard)
         task.add_done_callback(lambda _: responses.put_nowait(_error(502, UNFINISHED)))
         return await responses.get()
 
+    def _endpoint(self, api: Api) -> ModelEndpoint:
+        if self._is_scripted:
+            fields = {} if api == "gemini" else {"model": self._spec.name}
+            return ModelEndpoint(self._spec, "http://localhost/v1", {}, fields)
+        return ModelEndpoint.of(self._spec, api)
+
+    def _outgoing(self, route: Route, given: Request, body: Json) -> Json:
+        """Return the request to send on, with the key and with the trial's model and options."""
+        server, path = self._endpoint(route.api), route.ending
+        if route.api == "gemini":
+            path = f"/models/{quote(self.model.removeprefix('models/'))}{path}"
+        model = {name: value for name, value in server.fields.items() if name == "model"}
+        query = {name: value for name, value in given.query_params.items() if name in _QUERY_TO_MODEL}
+        url = httpx2.URL(url_of(server.url, path))
+        held = body | model if route.only_counts else with_fields(body, route.api, server.fields)
+        return {
+            "url": url.copy_merge_params(query) if query else url,
+            "content": json.dumps(held),
+            "headers": self._select(given.headers, _HEADERS_TO_MODEL) | server.headers,
+        }
+
+    async def _count_tokens(self, outgoing: Json) -> Response:
+        try:
+            reply = await self._client.post(**outgoing)
+        except httpx2.HTTPError:
+            return _error(502, "the connection to the model's server failed")
+        headers = self._select(reply.headers, _HEADERS_TO_HARNESS)
+        return Response(scrub(reply.text, self._keys), reply.status_code, headers)
+
     async def _forward(
-        self, position: int, body: Json, given: Mapping[str, str], responses: asyncio.Queue[Response]
+        self, position: int, body: Json, outgoing: Json, responses: asyncio.Queue[Response]
     ) -> None:
         """Send a request on. The first item that is put in `responses` is what the harness gets."""
-        api, reader, status = self.log.exchanges[position].api, ReplyReader(), None
-        url, content = url_of(self._server.url, PATHS[api]), json.dumps(self._with_options(api, body))
-        headers = self._select(given, _HEADERS_TO_MODEL) | self._server.headers
+        api = self.log.exchanges[position].api
+        reader, status = READERS[api](), None
         events: asyncio.Queue[str | None] = asyncio.Queue()
         try:
-            async with self._client.stream("POST", url, content=content, headers=headers) as reply:
+            async with self._client.stream("POST", **outgoing) as reply:
                 status = reply.status_code if reply.is_success else max(reply.status_code, 400)
                 headers = self._select(reply.headers, _HEADERS_TO_HARNESS)
                 if reply.is_success and "text/event-stream" in headers.get("content-type", ""):
                     responses.put_nowait(StreamingResponse(_until_none(events), status, headers))
                     await self._pass_events(reply, body, reader, events)
                 else:
-                    reader.take(as_object(as_json(await reply.aread())))
-                    reader.failure = reader.failure if reply.is_success else response_failure(reply)
+                    whole = as_json(await reply.aread())
+                    for data in as_objects(whole) or [as_object(whole)]:  # Gemini may list its chunks.
+                        reader.take(data)
+                    hint = f"check the model's name, and that its server speaks {API_NAMES[api]}"
+                    if not reply.is_success:
+                        reader.failure = response_failure(reply, hint if status == 404 else None)
                     responses.put_nowait(Response(scrub(reply.text, self._keys), status, headers))
             if not (reader.finished or reader.failure):
                 reader.failure = Failure(OUTAGE, "the reply was cut short or unreadable")
@@ -140,21 +179,6 @@ class ModelRelay:
                 lines = "".join(f"data: {line}\n" for line in event.data.split("\n"))
                 events.put_nowait(scrub(f"{name}{lines}\n", self._keys))
 
-    def _with_options(self, api: Api, body: Json) -> Json:
-        """Hold the harness's request to the model and the options that the trial is recorded under."""
-        fields = dict(self._server.fields)
-        if any(name in fields for name in _TOKEN_LIMITS):
-            body = {name: value for name, value in body.items() if name not in _TOKEN_LIMITS}
-        if api == "chat":
-            if body.get("stream"):  # A stream reports its tokens only when asked.
-                fields["stream_options"] = as_object(body.get("stream_options")) | {"include_usage": True}
-            return body | fields
-        if effort := fields.pop("reasoning_effort", None):
-            fields["reasoning"] = as_object(body.get("reasoning")) | {"effort": effort}
-        return body | {
-            "max_output_tokens" if name in _TOKEN_LIMITS else name: fields[name] for name in fields
-        }
-
     def _select(self, headers: Mapping[str, str], prefixes: tuple[str, ...]) -> dict[str, str]:
         wanted = (name for name in headers if name.startswith(prefixes) and not is_secret(name))
         return {name: scrub(headers[name], self._keys) for name in wanted if headers[name].isascii()}
@@ -171,7 +195,7 @@ class ModelRelay:
             error=error and one_line(scrub(error, known_keys(self._server.url, min_length=4)), 300),
             tool_calls=len(reader.calls) if reader.finished else None,
             **{name: getattr(usage, name) for name in TokenCounts.model_fields},
-            cost_usd=0.0 if is_free else cost_usd(self._server.spec, usage, reader.billed_usd),
+            cost_usd=0.0 if is_free else cost_usd(self._server.spec, usage, reader.billed_usd, reader.speed),
         )
 
 

@@ -1,16 +1,35 @@
-"""Reading the requests and replies of Chat Completions and of Responses, in one form for both."""
+"""Reading the requests of Chat Completions, Responses, Messages and Gemini, in one form for all."""
 
+import json
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import takewhile
+from typing import NamedTuple
 
-from peakbench.live.relay.accounting import Api
-from peakbench.models.failures import Failure
-from peakbench.models.spec import Usage
-from peakbench.models.transport import CHAT_PATH, Json, as_object, as_objects, reply_failure
-from peakbench.models.usage import billed_usd, usage_in
+from peakbench.models.spec import Api
+from peakbench.models.transport import CHAT_PATH, Json, as_object, as_objects
 
-PATHS: dict[Api, str] = {"chat": CHAT_PATH, "responses": "/responses"}
+PROMPT_FIELDS = ("instructions", "system", "systemInstruction", "messages", "input", "contents", "tools")
+
+
+class Route(NamedTuple):
+    """A request that the relay passes on. In Gemini's, `ending` follows the model's name."""
+
+    api: Api
+    ending: str
+    only_counts: bool = False
+    """It asks how many tokens a prompt has, which is free."""
+
+
+ROUTES = (
+    Route("chat", CHAT_PATH),
+    Route("responses", "/responses"),
+    Route("messages", "/messages"),
+    Route("messages", "/messages/count_tokens", only_counts=True),
+    Route("gemini", ":generateContent"),
+    Route("gemini", ":streamGenerateContent"),
+    Route("gemini", ":countTokens", only_counts=True),
+)
 
 
 @dataclass(frozen=True)
@@ -30,13 +49,18 @@ class OfferedTool:
     schema: Json = field(default_factory=dict)
 
 
-def api_at(path: str) -> Api | None:
-    return next((api for api, ending in PATHS.items() if path.rstrip("/").endswith(ending)), None)
+def route_at(path: str) -> Route | None:
+    return next((route for route in ROUTES if path.rstrip("/").endswith(route.ending)), None)
 
 
 def messages_in(request: Json) -> list[Message]:
+    system = request.get("instructions") or request.get("system")
+    system = system or as_object(request.get("systemInstruction")).get("parts")
+    found = [Message("system", text_of(system))] if system else []
+    for content in as_objects(request.get("contents")):
+        speaker = "assistant" if content.get("role") == "model" else "user"
+        found += _with_results(speaker, content.get("parts"))
     given = request.get("messages", request.get("input"))
-    found = [Message("system", text_of(request["instructions"]))] if request.get("instructions") else []
     if isinstance(given, str):
         return [*found, Message("user", given)]
     for item in as_objects(given):
@@ -46,8 +70,23 @@ def messages_in(request: Json) -> list[Message]:
             found.append(Message("tool", text_of(item.get("content", item.get("output"))), call_id))
         else:  # In Responses, a call or a piece of reasoning has no role.
             speaker = "system" if role == "developer" else str(role or "assistant")
-            found.append(Message(speaker, text_of(item.get("content"))))
+            found += _with_results(speaker, item.get("content"))
     return found
+
+
+def _with_results(speaker: str, content: object) -> list[Message]:
+    """Split a message, since in Messages and in Gemini the tools' results are parts of the user's."""
+    results = []
+    for part in as_objects(content):
+        if part.get("type") == "tool_result":
+            results.append(Message("tool", text_of(part.get("content")), str(part.get("tool_use_id"))))
+        elif result := as_object(part.get("functionResponse")):
+            response = as_object(result.get("response"))
+            shown = response["output"] if list(response) == ["output"] else response
+            text = shown if isinstance(shown, str) else json.dumps(shown, ensure_ascii=False)
+            results.append(Message("tool", text, str(result.get("id"))))
+    text = text_of(content)
+    return [*results, Message(speaker, text)] if text or not results else results
 
 
 def opening(history: list[Message]) -> list[str]:
@@ -69,48 +108,10 @@ def text_of(content: object) -> str:
 
 def _tools(holder: Json, namespace: str | None) -> Iterator[OfferedTool]:
     for item in as_objects(holder.get("tools")):
-        tool = as_object(item.get("function")) or item
         if item.get("type") == "namespace":
             yield from _tools(item, str(item.get("name")))
-        else:
+            continue
+        for tool in as_objects(item.get("functionDeclarations", [item.get("function") or item])):
             name, description = str(tool.get("name") or item.get("type")), str(tool.get("description") or "")
-            yield OfferedTool(name, description, namespace, as_object(tool.get("parameters")))
-
-
-class ReplyReader:
-    """Collects the tokens, tool calls and failure of one reply, whole or streamed."""
-
-    def __init__(self) -> None:
-        self.usage = Usage()
-        self.billed_usd: float | None = None
-        self.id: str | None = None
-        self.failure: Failure | None = None
-        self.finished = False
-        self.calls: set[object] = set()
-        self._latest_call: dict[str, object] = {}
-
-    def take(self, data: Json) -> None:
-        """Read a whole reply, or one event of a stream."""
-        whole = as_object(data.get("response")) or data
-        if isinstance(whole.get("id"), str):
-            self.id = whole["id"]
-        if (usage := usage_in(whole.get("usage"))).input_tokens:
-            self.usage, self.billed_usd = usage, billed_usd(whole["usage"])
-        self.failure = self.failure or reply_failure(whole)
-        for choice in as_objects(data.get("choices")):
-            self._take_choice(choice)
-        for item in [*as_objects(whole.get("output")), as_object(data.get("item"))]:
-            if str(item.get("type")).endswith("_call"):
-                self.calls.add(str(item.get("call_id") or item.get("id")))
-        self.finished |= whole.get("status") in ("completed", "incomplete", "failed")
-        self.finished |= data.get("type") == "response.completed"
-
-    def _take_choice(self, choice: Json) -> None:
-        self.finished |= bool(choice.get("finish_reason")) or "message" in choice
-        for position, _ in enumerate(as_objects(as_object(choice.get("message")).get("tool_calls"))):
-            self.calls.add((str(choice.get("index")), position))
-        for piece in as_objects(as_object(choice.get("delta")).get("tool_calls")):
-            # Only a call's first piece must carry its id, and some servers give every call the index 0.
-            place = f"{choice.get('index')}.{piece.get('index')}"
-            self._latest_call[place] = str(piece.get("id") or self._latest_call.get(place))
-            self.calls.add((place, self._latest_call[place]))
+            schema = tool.get("parameters") or tool.get("input_schema") or tool.get("parametersJsonSchema")
+            yield OfferedTool(name, description, namespace, as_object(schema))

@@ -4,13 +4,14 @@ from collections.abc import Callable
 from typing import Any
 
 from peakbench.core.storage import fingerprint
-from peakbench.live.relay.accounting import Api, Exchange
-from peakbench.live.relay.parsing import messages_in, opening, tools_in
+from peakbench.live.relay.accounting import Exchange
+from peakbench.live.relay.parsing import PROMPT_FIELDS, messages_in, opening, tools_in
 from peakbench.models.failures import FailureKind
+from peakbench.models.spec import Api
 from peakbench.models.transport import Json
 
 UNFINISHED = "the trial ended before the reply"
-_CONTENT = ("messages", "input", "instructions", "tools", "previous_response_id", "conversation")
+_CONTENT = (*PROMPT_FIELDS, "previous_response_id", "conversation")
 
 
 class RequestLog:

@@ -62,7 +62,7 @@ class Supervisor:
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         due = self._kill_after is not None and len(self._calls.finished) >= self._kill_after
-        if not scope["path"].startswith(f"{_MODEL_PATH}/"):
+        if not scope["path"].startswith((f"{_MODEL_PATH}/", f"{_MODEL_PATH}beta/")):
             await self._gate(scope, receive, send)
             if self._job.conditions.prices.charges_tools:
                 self._save_spending()

@@ -17,6 +17,7 @@ from peakbench.core.errors import InputError, PeakBenchError
 from peakbench.core.secrets import known_keys, scrub
 from peakbench.core.storage import fingerprint, sole_writer
 from peakbench.live.harnesses.harness import ENDINGS, Harness
+from peakbench.live.harnesses.pairs import check_pairs
 from peakbench.live.harnesses.registry import resolve
 from peakbench.live.running.attempt import run_trial
 from peakbench.live.running.harness_sandbox import is_sandboxed
@@ -27,7 +28,6 @@ from peakbench.live.store import LiveManifest, LiveRun
 from peakbench.live.task import Task
 from peakbench.live.trial import Trial, TrialKey
 from peakbench.mcp.config import read_config
-from peakbench.models.endpoint import ModelEndpoint
 from peakbench.models.spec import ModelRefusal, ModelSpec
 from peakbench.system.server_spec import ServerSpec
 from peakbench.workflow.profiles import check_limits_apply
@@ -73,9 +73,7 @@ class Matrix:
         """Raise InputError for whatever is known to fail before anything has started."""
         for harness in self.harnesses.values():
             is_sandboxed(harness, self.conditions.sandbox)
-        for model in self.models:
-            if not is_scripted(model):
-                ModelEndpoint.of(model)
+        check_pairs([model for model in self.models if not is_scripted(model)], self.harnesses.values())
         if any(map(is_scripted, self.models)):
             for file, task in self.tasks.items():
                 self._check_script(file, task)

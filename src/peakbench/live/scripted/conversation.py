@@ -16,6 +16,7 @@ from peakbench.workflow.references import as_json
 
 _ID = r"call_\d+_([a-z]+\d+)"
 _CODEX_HEADING = re.compile(r"\AWall time: [^\n]*\nOutput:\n?")
+_GEMINI_TAGS = re.compile(r"\A<untrusted_context>\n|\n</untrusted_context>\Z")
 _OBSERVATION = "Observation:\n"
 _COST = re.compile(r"(?:: |, )([\d.e+]+) ([^,()]+) \(budget ([\d.e+]+)")
 _COMPARED_LETTERS = 40
@@ -30,8 +31,8 @@ def results_by_purpose(history: Sequence[Message], in_json: Collection[str]) -> 
     """Collect the results that are shown, oldest first. `in_json` names the purposes that give JSON."""
     found: dict[str, list[str]] = {}
     for message in history:
-        if named := re.match(_ID, message.call_id or ""):
-            found.setdefault(named[1], []).append(message.text)
+        if named := re.search(_ID, message.call_id or ""):
+            found.setdefault(named[1], []).append(_GEMINI_TAGS.sub("", message.text))
     for asked, answer in pairwise(history):
         if asked.role == "assistant" and answer.text.startswith(_OBSERVATION):
             purposes = re.findall(f"'id': '{_ID}'", asked.text)

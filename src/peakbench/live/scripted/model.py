@@ -9,10 +9,10 @@ from pathlib import Path
 from httpx2 import Request, Response
 
 from peakbench.live.reference import messages
-from peakbench.live.relay.parsing import OfferedTool, api_at, messages_in, opening, tools_in
-from peakbench.live.scripted import conversation
+from peakbench.live.relay.parsing import OfferedTool, messages_in, opening, route_at, tools_in
+from peakbench.live.scripted import conversation, shell_tools
 from peakbench.live.scripted.solution import Faults, Solution
-from peakbench.live.scripted.wire_formats import NATIVE_SEARCH, ScriptedCall, reply
+from peakbench.live.scripted.wire_formats import NATIVE_SEARCH, ScriptedCall, reply, token_count
 from peakbench.mcp.results import CallResult
 from peakbench.mcp.steps import failure_in
 from peakbench.models.transport import Json
@@ -26,6 +26,7 @@ FINAL_ANSWER = "final_answer"
 """The tool with which smolagents stops. That harness also joins a turn's results into one text."""
 _DELEGATED = "Do only these steps: "
 _MAX_TRIES = 2
+_WAIT = "wait"
 
 
 class ScriptedModel:
@@ -38,7 +39,11 @@ class ScriptedModel:
         self._asked: Counter[str] = Counter()
 
     def __call__(self, request: Request) -> Response:
-        body = json.loads(request.content)
+        body, route = json.loads(request.content), route_at(request.url.path)
+        if route is None:
+            return _error(404, "the scripted model has no such endpoint")
+        if route.only_counts:
+            return token_count(route, body)
         if body.get("previous_response_id") or body.get("conversation"):
             return _error(400, "the scripted model stores no conversation: send the whole history")
         if (serial := next(self._requests)) == 0 and self._faults.flaky:
@@ -46,14 +51,14 @@ class ScriptedModel:
         player = Player(self._solution, self._faults, self._workspace, body)
         move = player.move()
         if not isinstance(move, str) and not self._faults.endless:
-            self._asked.update(call.purpose for call in move)
+            self._asked.update(call.purpose for call in move if not call.purpose.startswith(_WAIT))
             if stuck := [call.tool.name for call in move if self._asked[call.purpose] > _MAX_ASKS]:
                 move = f"{FAILED}no result of {stuck[0]} comes back."
         if isinstance(move, str) and FINAL_ANSWER in player.own:
             move = [ScriptedCall("end0", player.own[FINAL_ANSWER], {"answer": move})]
         text, calls = (move, []) if isinstance(move, str) else ("", move)
         by_id = {conversation.call_id(next(self._calls), call.purpose): call for call in calls}
-        return reply(api_at(request.url.path) == "chat", body, text, by_id, f"scripted_{serial}")
+        return reply(route, body, text, by_id, f"scripted_{serial}")
 
 
 def _error(status: int, message: str) -> Response:
@@ -73,8 +78,10 @@ class Player:
         self.failures: dict[str, str] = {}
         self.running: set[str] = set()
         self.trimmed: set[str] = set()
+        self.waits: list[ScriptedCall] = []
+        """The calls that wait for commands which have not ended."""
         for name in solution.steps:
-            self._read_results(name)
+            (self._read_output if self._is_command(name) else self._read_results)(name)
 
     def move(self) -> list[ScriptedCall] | str:
         """Return the calls to make, or else the text to answer with."""
@@ -90,7 +97,7 @@ class Player:
         steps = self.solution.without([] if conversation.was_contradicted(self.history) else self.faults.skip)
         steps = [name for name in steps if not parts or name in json.loads(parts[0])]
         early = [name for name in self.faults.early if name in steps and not self._seen("step", name)]
-        if calls := self._calls_for(early or self._ready(steps)):
+        if calls := self._calls_for(early or self._ready(steps)) + self.waits:
             return calls
         if self.running:
             return "Waiting"
@@ -101,6 +108,22 @@ class Player:
 
     def _seen(self, kind: str, step: str) -> list[str]:
         return self.shown.get(self.solution.purpose(kind, step), [])
+
+    def _is_command(self, name: str) -> bool:
+        step = self.solution.steps[name]
+        return step.server is None and step.tool == shell_tools.SHELL
+
+    def _read_output(self, name: str) -> None:
+        """Read what a command printed. Its status is not judged, since not every harness shows it."""
+        if not (started := self._seen("step", name)[-1:]):
+            return
+        shown = started + (self._seen(_WAIT, name) if shell_tools.waiting_call(started[0]) else [])
+        if waiting := shell_tools.waiting_call(shown[-1]):
+            self.running.add(name)
+            self.waits.append(ScriptedCall(self.solution.purpose(_WAIT, name), *waiting))
+        else:
+            text = "".join(map(shell_tools.output_in, shown)).rstrip("\n")
+            self.results[name] = conversation.as_result(text, under_result=False)
 
     def _read_results(self, name: str) -> None:
         arguments = self.solution.steps[name].arguments
@@ -146,6 +169,22 @@ class Player:
         return [calls[name] for name in order]
 
     def _call_for(self, name: str) -> ScriptedCall | None:
+        try:
+            return self._command_call(name) if self._is_command(name) else self._tool_call(name)
+        except BadReference as error:
+            self.failures[name] = str(error)
+            return None
+
+    def _arguments(self, name: str) -> Json:
+        return dict(resolve(self.solution.steps[name].arguments, self.workspace, self.results))
+
+    def _command_call(self, name: str) -> ScriptedCall | None:
+        if call := shell_tools.command_call(self.own, str(self._arguments(name).get("command", ""))):
+            return ScriptedCall(self.solution.purpose("step", name), *call)
+        self.failures[name] = "the harness offers no shell"
+        return None
+
+    def _tool_call(self, name: str) -> ScriptedCall | None:
         step, tool = self.solution.steps[name], self._tool(name)
         search = self.own.get(messages.FIND_TOOLS) or self.own.get(NATIVE_SEARCH)
         sure = tool and (
@@ -157,17 +196,15 @@ class Player:
         if tool is None:
             self.failures[name] = f"the tool {step.tool!r} is not on offer"
             return None
-        try:
-            arguments = conversation.with_numbers(resolve(step.arguments, self.workspace, self.results), tool)
-        except BadReference as error:
-            self.failures[name] = str(error)
-            return None
+        arguments = conversation.with_numbers(self._arguments(name), tool)
         return ScriptedCall(self.solution.purpose("step", name), tool, arguments)
 
     def _description(self, name: str) -> str:
         return self.solution.workflow.server_of(name).tools.get(self.solution.steps[name].tool or "", "")
 
     def _tool(self, name: str) -> OfferedTool | None:
+        if self._is_command(name):
+            return None
         step, description = self.solution.steps[name], self._description(name)
         return conversation.find_tool(self.offered, step.tool or "", step.server or "", description)
 

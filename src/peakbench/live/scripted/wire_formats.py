@@ -1,4 +1,4 @@
-"""Writing a scripted turn in the format of either API, whole or as a stream of events."""
+"""Writing a scripted turn in the format of each API, whole or as a stream of events."""
 
 import json
 import math
@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from httpx2 import Response
 
-from peakbench.live.relay.parsing import OfferedTool
+from peakbench.live.relay.parsing import PROMPT_FIELDS, OfferedTool, Route
 from peakbench.models.transport import Json
 
 CHARACTERS_PER_TOKEN = 4
@@ -23,25 +23,47 @@ class ScriptedCall(NamedTuple):
 
 
 def reply(
-    is_chat: bool, request: Json, text: str, calls: Mapping[str, ScriptedCall], reply_id: str
+    route: Route, request: Json, text: str, calls: Mapping[str, ScriptedCall], reply_id: str
 ) -> Response:
-    """Answer in Chat Completions or else in Responses, with the text or with the calls under their ids."""
-    read = _tokens([request.get(name) for name in ("instructions", "messages", "input", "tools")])
+    """Answer with the text, or with the calls under their ids."""
+    read = _prompt_tokens(request)
     written = _tokens([text, *([call.tool.name, call.arguments] for call in calls.values())])
-    given, made = ("prompt", "completion") if is_chat else ("input", "output")
-    usage = {
+    head: Json = {"id": reply_id, "model": str(request.get("model"))}
+    if route.api == "gemini":
+        whole = _candidates(reply_id, text, calls, read, written)
+        events = iter([f"data: {json.dumps(whole)}\n\n"])
+    elif route.api == "messages":
+        events = _message_events(whole := _message(head, text, calls, read, written))
+    elif route.api == "chat":
+        head["usage"] = _usage("prompt", "completion", read, written)
+        events = _chunks(whole := _completion(head, text, calls))
+    else:
+        head["usage"] = _usage("input", "output", read, written)
+        events = _events(whole := _response(head, text, calls))
+    if not (request.get("stream") or route.ending.startswith(":stream")):
+        return Response(200, json=whole)
+    return Response(200, text="".join(events), headers={"content-type": "text/event-stream"})
+
+
+def token_count(route: Route, request: Json) -> Response:
+    """Answer a request that only asks how many tokens its prompt has."""
+    name = "totalTokens" if route.api == "gemini" else "input_tokens"
+    return Response(200, json={name: _prompt_tokens(request)})
+
+
+def _prompt_tokens(request: Json) -> int:
+    always = ("instructions", "messages", "input", "tools")  # So that stored counts stay as they were.
+    return _tokens([request.get(name) for name in PROMPT_FIELDS if name in always or name in request])
+
+
+def _usage(given: str, made: str, read: int, written: int) -> Json:
+    return {
         f"{given}_tokens": read,
         f"{given}_tokens_details": {"cached_tokens": 0},
         f"{made}_tokens": written,
         f"{made}_tokens_details": {"reasoning_tokens": 0},
         "total_tokens": read + written,
     }
-    head = {"id": reply_id, "model": str(request.get("model")), "usage": usage}
-    whole = (_completion if is_chat else _response)(head, text, calls)
-    if not request.get("stream"):
-        return Response(200, json=whole)
-    events = _chunks(whole) if is_chat else _events(whole)
-    return Response(200, text="".join(events), headers={"content-type": "text/event-stream"})
 
 
 def _tokens(value: object) -> int:
@@ -122,3 +144,55 @@ def _item_events(item: Json) -> Iterator[tuple[str, Json]]:
     else:
         yield "output_item.added", {"item": begun}
     yield "output_item.done", {"item": item}
+
+
+def _message(head: Json, text: str, calls: Mapping[str, ScriptedCall], read: int, written: int) -> Json:
+    uses = [
+        {"type": "tool_use", "id": id, "name": calls[id].tool.name, "input": calls[id].arguments}
+        for id in calls
+    ]
+    return head | {
+        "type": "message",
+        "role": "assistant",
+        "content": uses or [{"type": "text", "text": text}],
+        "stop_reason": "tool_use" if calls else "end_turn",
+        "stop_sequence": None,
+        "usage": {
+            "input_tokens": read,
+            "cache_read_input_tokens": 0,
+            "cache_creation_input_tokens": 0,
+            "output_tokens": written,
+            "output_tokens_details": {"thinking_tokens": 0},
+        },
+    }
+
+
+def _message_events(whole: Json) -> Iterator[str]:
+    def event(kind: str, **data: object) -> str:
+        return f"event: {kind}\ndata: {json.dumps({'type': kind, **data})}\n\n"
+
+    usage = whole["usage"]
+    begun = whole | {"content": [], "stop_reason": None, "usage": usage | {"output_tokens": 1}}
+    yield event("message_start", message=begun)
+    for index, block in enumerate(whole["content"]):
+        if block["type"] == "text":
+            empty, delta = block | {"text": ""}, {"type": "text_delta", "text": block["text"]}
+        else:
+            empty = block | {"input": {}}
+            delta = {"type": "input_json_delta", "partial_json": json.dumps(block["input"])}
+        yield event("content_block_start", index=index, content_block=empty)
+        yield event("content_block_delta", index=index, delta=delta)
+        yield event("content_block_stop", index=index)
+    ending = {"stop_reason": whole["stop_reason"], "stop_sequence": None}
+    yield event("message_delta", delta=ending, usage={"output_tokens": usage["output_tokens"]})
+    yield event("message_stop")
+
+
+def _candidates(reply_id: str, text: str, calls: Mapping[str, ScriptedCall], read: int, written: int) -> Json:
+    parts = [
+        {"functionCall": {"id": id, "name": calls[id].tool.name, "args": calls[id].arguments}} for id in calls
+    ]
+    content = {"role": "model", "parts": parts or [{"text": text}]}
+    usage = {"promptTokenCount": read, "candidatesTokenCount": written, "totalTokenCount": read + written}
+    candidate = {"index": 0, "content": content, "finishReason": "STOP"}
+    return {"responseId": reply_id, "candidates": [candidate], "usageMetadata": usage}

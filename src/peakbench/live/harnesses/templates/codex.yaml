@@ -1,4 +1,5 @@
 name: codex
+api: responses
 command: [codex, exec, --skip-git-repo-check, --strict-config, --model, "{model}", --, "{task}"]
 files:
   .codex/config.toml: |
@@ -25,6 +26,7 @@ files:
     [mcp_servers.gate]
     url = "{mcp_url}"
     required = true
+    supports_parallel_tool_calls = true
     default_tools_approval_mode = "approve"
     # The trial has the time limit.
     startup_timeout_sec = 3600

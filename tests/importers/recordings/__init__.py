@@ -1,0 +1,1 @@
+"""Small records that real programs wrote, and the script that made them."""

@@ -10,11 +10,11 @@ import psutil
 from peakbench.admission.prediction import ToolModel
 from peakbench.admission.state import MEMORY, SIZES
 from peakbench.core.errors import InputError
-from peakbench.daemon.command_kinds import OWN_KINDS, kind_of
 from peakbench.daemon.link import checksum
 from peakbench.daemon.machine_queue import MachineQueue, OpenCall, Send, client_of
 from peakbench.gate import notices
 from peakbench.system.cgroups import memory_kills
+from peakbench.system.command_kinds import OWN_KINDS, kind_of
 from peakbench.traces import Outcome
 from peakbench.workflow.capacity import Capacity
 

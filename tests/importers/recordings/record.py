@@ -30,8 +30,9 @@ PORT = 8765
 QUIET = {"CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC": "1", "DISABLE_TELEMETRY": "1", "DO_NOT_TRACK": "1"}
 RUN = {"check": True, "timeout": 200, "stdin": subprocess.DEVNULL}
 SESSION = "11111111-1111-4111-8111-111111111111"
-KEPT = """type subtype id uuid parentUuid leafUuid sessionId agentId timestamp version role model name
-    stop_reason tool_use_id toolUseId requestId status command subagent_type agentType operation""".split()
+_KEPT = """type subtype id uuid parentUuid leafUuid sessionId agentId timestamp version role model name
+    stop_reason tool_use_id toolUseId requestId status command subagent_type agentType operation"""
+KEPT = _KEPT.split()
 """The fields whose text stays. All other text, which holds Claude Code's own prompts, is removed."""
 
 
@@ -46,7 +47,9 @@ def spans(python, folder, env):
         def respond(body, scripted=scripted, served=served):
             answer = scripted(Request("POST", "http://127.0.0.1/v1/chat/completions", json=body)).json()
             calls = answer["choices"][0]["message"].get("tool_calls", [])
-            served.append((len(calls), answer["usage"]["prompt_tokens"], 0, answer["usage"]["completion_tokens"]))
+            served.append(
+                (len(calls), answer["usage"]["prompt_tokens"], 0, answer["usage"]["completion_tokens"])
+            )
             return Reply(body=answer, delay=0.2)
 
         rmtree(out := HERE / framework, ignore_errors=True)
@@ -57,7 +60,9 @@ def spans(python, folder, env):
             while shop.poll() is None and not is_listening():
                 time.sleep(0.2)
             with ModelServer(respond) as model:
-                subprocess.run([*program, framework, out / "agent.jsonl", str(PORT), model.url], env=env, **RUN)
+                subprocess.run(
+                    [*program, framework, out / "agent.jsonl", str(PORT), model.url], env=env, **RUN
+                )
         finally:
             shop.terminate()
             shop.wait()
@@ -97,7 +102,11 @@ def transcripts(claude, folder, env):
 
     with ModelServer(respond) as model:
         env |= {"ANTHROPIC_BASE_URL": model.url.removesuffix("/v1"), "ANTHROPIC_API_KEY": "fake"}
-        for words in (["--session-id", SESSION], ["--resume", SESSION], ["--resume", SESSION, "--fork-session"]):
+        for words in (
+            ["--session-id", SESSION],
+            ["--resume", SESSION],
+            ["--resume", SESSION, "--fork-session"],
+        ):
             options = ["--model", "claude-sonnet-4-5", "--allowedTools", "Bash", "Agent", "Read"]
             subprocess.run([claude, "-p", "Work.", *words, *options], env=env, cwd=folder, **RUN)
     rmtree(HERE / "claude-code", ignore_errors=True)

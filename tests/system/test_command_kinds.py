@@ -2,7 +2,7 @@
 
 import pytest
 
-from peakbench.daemon.command_kinds import kind_of
+from peakbench.system.command_kinds import kind_of
 
 CLAUDE = "source /shell-snapshots/s.sh || true && {{ 'eval' 'setup'; }} && eval {} </dev/null && pwd -P >| /t"
 

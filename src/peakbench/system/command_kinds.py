@@ -4,8 +4,7 @@ A kind holds only the names of programs, their subcommands and scripts, so that 
 """
 
 import re
-import shlex
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import groupby, takewhile
 from pathlib import Path
 from typing import NamedTuple
@@ -34,6 +33,10 @@ _WITHOUT_VALUE = re.compile(
 _SUBCOMMAND = re.compile(r"[a-z][a-z:_-]{0,23}")
 _HIDDEN_WORK = re.compile(r"\$\(|`|^--?exec(dir)?$")
 _NAME = re.compile(r"[A-Za-z_][\w.:+-]{0,39}")
+_OPERATOR, _REDIRECTION = re.compile(r"[();<>|&\n]+"), re.compile(r"&?[<>]+[&|]?")
+_QUOTED = re.compile(r"""\\(.?)|'([^']*)'?|"((?:[^"\\]+|\\.?)*)"?""", re.S)
+"""A quote may stay open, since the text may have been cut."""
+_TOKEN = re.compile(rf"""{_OPERATOR.pattern}|(?:[^ \t\r\n();<>|&'"\\]+|{_QUOTED.pattern})+""", re.S)
 _MAX_PROGRAMS, _MAX_DEPTH, _MAX_SCRIPT_LENGTH = 3, 5, 20_000
 
 
@@ -46,12 +49,24 @@ class CommandKind(NamedTuple):
 
 def kind_of(words: list[str], folder: Path) -> CommandKind:
     """Name a command by the programs in it that do the work, through any shells and launchers around them."""
+    name, is_light, entered = _describe(_simple_commands(words))
+    return CommandKind(_project_of(folder.joinpath(*entered)), name, is_light)
+
+
+def kind_of_script(script: str) -> str:
+    """Name the kind of a line of shell text, without looking at any folder."""
+    return _describe(command for words in _split(script) for command in _simple_commands(words, 1))[0]
+
+
+def _describe(commands: Iterable[list[str]]) -> tuple[str, bool, list[str]]:
+    """Return the kind's name, whether it is light, and the folders that are entered before the work."""
+    entered: list[str] = []
     heavy: list[str] = []
     light: list[str] = []
-    for command in _simple_commands(words):
-        program = Path(command[0]).name
+    for command in commands:
+        program = _file_name(command[0])
         if program == "cd" and command[1:] and not heavy:
-            folder = folder / command[-1]
+            entered.append(command[-1])
         if program in _LIGHT and _NAME.fullmatch(program) and any(map(_HIDDEN_WORK.search, command)):
             heavy.append(program)
         elif program in _LIGHT or not command[0].strip(".") or {"--version", "--help"} & set(command[1:2]):
@@ -62,14 +77,18 @@ def kind_of(words: list[str], folder: Path) -> CommandKind:
         list(dict.fromkeys(heavy))[:_MAX_PROGRAMS]
         or [one for one in light if one not in _SHELL_SETUP.split()][:1]
     )
-    return CommandKind(_project_of(folder), " + ".join(names) or "shell", bool(light) and not heavy)
+    return " + ".join(names) or "shell", bool(light) and not heavy, entered
+
+
+def _file_name(word: str) -> str:
+    return word.rstrip("/").rpartition("/")[2] if word != "." else ""
 
 
 def _name(program: str, arguments: list[str]) -> str:
     if interpreter := _INTERPRETER.fullmatch(program):
         if "-m" in arguments[:-1] and _NAME.fullmatch(module := arguments[arguments.index("-m") + 1]):
             return _name(module, arguments[arguments.index("-m") + 2 :])
-        script = next((Path(word).name for word in arguments if not word.startswith("-")), "")
+        script = next((_file_name(word) for word in arguments if not word.startswith("-")), "")
         is_script = _NAME.fullmatch(script) and script.endswith((".py", "js", ".ts", ".rb", ".pl"))
         return f"{interpreter[1]} {script}" if is_script else interpreter[1]
     if program not in (*_WITH_SUBCOMMANDS.split(), "peakbench"):
@@ -83,7 +102,7 @@ def _simple_commands(words: list[str], depth: int = 0) -> Iterator[list[str]]:
     """Yield the words of each program that a command runs."""
     launcher = "shell"
     while words:
-        program = Path(words[0]).name
+        program = _file_name(words[0])
         if " ".join([program, *words[1:2]]) in _RUNNERS:
             launcher, words = program, words[2:]
         elif program in (*_KEYWORDS, *_LAUNCHERS) or _WITHOUT_VALUE.fullmatch(words[0]):
@@ -117,26 +136,28 @@ def _script_in(program: str, arguments: list[str]) -> str | None:
 
 
 def _split(script: str) -> list[list[str]]:
-    """Split shell text into simple commands, without redirections, and up to any here-document."""
-    lexer = shlex.shlex(
-        script[:_MAX_SCRIPT_LENGTH].replace("\\\n", " "), posix=True, punctuation_chars="();<>|&\n"
-    )
-    lexer.whitespace, lexer.whitespace_split, lexer.commenters = " \t\r", True, ""
+    """Split shell text into simple commands, without redirections, and up to any here-document.
+
+    An import splits many thousands of commands, for which shlex is too slow.
+    """
+    found = _TOKEN.finditer(script[:_MAX_SCRIPT_LENGTH].replace("\\\n", " "))
     tokens: list[str] = []
-    try:
-        for token in lexer:
-            if token.startswith("<<"):
-                break
-            if re.fullmatch(r"&?[<>]+[&|]?", token):
-                next(lexer, None)
-            else:
-                tokens.append(token)
-    except ValueError:  # A quote is open, perhaps because the text was cut.
-        tokens.append(lexer.token)
-    groups = groupby(tokens, lambda token: bool(re.fullmatch(r"[();<>|&\n]+", token)))
+    for match in found:
+        token = _QUOTED.sub(_unquoted, match[0]) if match.lastindex else match[0]
+        if token.startswith("<<"):
+            break
+        if _REDIRECTION.fullmatch(token):
+            next(found, None)
+        else:
+            tokens.append(token)
+    groups = groupby(tokens, lambda token: bool(_OPERATOR.fullmatch(token)))
     return [
         words for is_operator, group in groups if not is_operator and (words := list(group))[0][:1] != "#"
     ]
+
+
+def _unquoted(match: re.Match[str]) -> str:
+    return match[1] or match[2] or re.sub(r'\\(["\\])', r"\1", match[3] or "")
 
 
 def _project_of(folder: Path) -> Path:

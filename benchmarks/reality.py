@@ -140,8 +140,9 @@ def tables(jobs, folder, capacity, seed):
     ]
     errors = ["Prediction: median error", "bias", "worst", "Replay: median error", "bias", "worst"]
     overflows = ["Foreseen, and real", "Foreseen, not real", "Real, not foreseen", "Neither"]
+    count = len({job.workflow.id for job in jobs})
     yield (
-        f"{len(jobs) // len(POLICIES)} workflows (seed {seed}), once under each policy at `{capacity}`, on "
+        f"{count} workflows (seed {seed}), once under each policy at `{capacity}`, on "
         f"{describe_machine()}. In {len(outcomes)} of the {len(jobs)} runs every step and check passed."
     )
     for account in accounts:
@@ -157,14 +158,16 @@ def tables(jobs, folder, capacity, seed):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--suite", type=Path, help="default: the shipped suite")
+    parser.add_argument("--suite", type=Path, help="a folder, or heavy; default: the first suite")
     parser.add_argument("--servers", type=Path, help="default: the catalogue")
     parser.add_argument("--sample", type=int, default=30)
     parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--policy", choices=POLICIES, action="append", help="repeatable; default: all three")
     parser.add_argument("--out", type=Path, default=Path("runs/reality"), help="the folder for the traces")
     parser.add_argument("--stop-after", type=float, default=float("inf"), metavar="SECONDS")
     given = parser.parse_args()
     capacity, jobs = plan(load_suite(given.suite), given.sample, given.seed, ServerChoice(given.servers).spec)
+    jobs = [job for job in jobs if job.policy in (given.policy or POLICIES)]
     if left := measure(jobs, given.out, given.stop_after):
         sys.exit(f"{left} of {len(jobs)} runs left; the same command goes on")
     print(*tables(jobs, given.out, capacity, given.seed), sep="\n\n")

@@ -65,7 +65,7 @@ def run(
     It starts an event loop for models and async agents. Where one is running, call it from another thread.
 
     Args:
-        suite: A suite, or the path of a folder or one workflow. By default, the shipped suite.
+        suite: A suite, the path of a folder or one workflow, or `"heavy"`. By default, the first suite.
         agents: Names of baselines, import paths, or Python planners and schedulers.
         models: Models to ask, each a `ModelSpec` or a name such as `provider:model`.
         settings: What is asked. By default, `plan`, `blind` and `rasc`.

@@ -88,6 +88,15 @@ def enrol(name):
     return "enrolled"
 
 
+def work_through(path):
+    """Work on a file. Only a large one takes a lock, and fails if another call holds it."""
+    if Path(path).stat().st_size > 10_000:
+        Path("busy").mkdir()
+        time.sleep(0.4)
+        Path("busy").rmdir()
+    return "done"
+
+
 def secret():
     """Fail, showing what it should not, unless a file exists."""
     if Path("permit.txt").exists():
@@ -96,6 +105,7 @@ def secret():
 
 
 TOOLS = [write, read, copy, note, count_notes, sql, remember, recall, echo, stamp, enrol, secret]
+TOOLS += [work_through]
 
 
 def answer(request):

@@ -118,8 +118,7 @@ class Batch:
             progress.findings = self.builder.findings(draft, record)
         else:
             assert progress.findings and self.out
-            for round_ in record.timings.rounds:
-                self.builder.require_checks(draft, round_.final, f"in the order {', '.join(round_.order)}")
+            self.builder.require_checks_after(draft, record)
             progress.workflow = assemble(draft, progress.findings.recovery, record)
             is_news |= _write_if_changed(workflow_path(self.out, draft.workflow.id), progress.workflow)
         if is_news:
@@ -146,7 +145,8 @@ class ClusterBatch(Batch):
         if job.stage != "measure" or self.builder.fresh:
             return super()._cached(job)
         # The key names no machine, since any node may have taken the figures.
-        return self.builder.cache.read(NodeFigures, *job.keys(self.builder.series))
+        figures = self.builder.cache.read(NodeFigures, *job.keys(self.builder.series))
+        return figures if figures and job.is_answered_by(figures) else None
 
     async def _execute(self, stage: Stage, due: Iterator[DraftProgress]) -> None:
         started: dict[str, DraftProgress] = {}

@@ -6,10 +6,21 @@ from typing import Literal
 
 from peakbench.building.drafts import BuildCache, Cached, Draft, DraftFailed, server_keys
 from peakbench.building.order_trials import BaselineRun, run_in_order
+from peakbench.building.parallel_run import IN_PARALLEL, run_in_parallel
 from peakbench.building.recovery import GraphRecovery, Recovery
 from peakbench.building.restorable_workspace import RestorableWorkspace, open_workspace
 from peakbench.building.snapshots import State, changed_paths
-from peakbench.building.timing import NodeFigures, ServerFigures, Timings, measure_server, measure_steps
+from peakbench.building.timing import (
+    NodeFigures,
+    ParallelRun,
+    Round,
+    ServerFigures,
+    Timings,
+    assemble,
+    judge_round,
+    measure_server,
+    measure_steps,
+)
 from peakbench.cluster import current_node
 from peakbench.core.record import Record
 from peakbench.core.storage import fingerprint
@@ -62,6 +73,24 @@ class StageJob:
     def server_keys(self, name: str, *where: str) -> list[str]:
         return [self._figures_key(key, *where) for key in server_keys(self.draft.specs[name])]
 
+    @property
+    def constraints(self) -> str:
+        """Hashes what holds a step back in a parallel run, besides the graph that `keys` covers."""
+        workflow = self.draft.workflow
+        locks = [step.exclusive for step in workflow.steps.values()]
+        limits = [workflow.quotas.to_data(), workflow.capacity.to_data()]
+        return fingerprint([locks, self.recovery and self.recovery.exclusive, limits])
+
+    def is_answered_by(self, figures: NodeFigures) -> bool:
+        """Whether stored figures still serve, although the draft's checks or locks may have changed."""
+        confirmed = self.is_confirmed_by(figures.parallel) or not self.draft.is_scaled
+        return confirmed and figures.timings.can_be_judged(self.draft)
+
+    def is_confirmed_by(self, run: ParallelRun | None) -> bool:
+        return (
+            run is not None and run.constraints == self.constraints and run.outcome.can_be_judged(self.draft)
+        )
+
     def _figures_key(self, *parts: object) -> str:
         # Release 0.1.0 knew only resident sizes, so its keys name no method.
         return fingerprint(parts if self.memory_method == "resident" else [*parts, self.memory_method])
@@ -103,8 +132,10 @@ class Builder:
             return self.cache.read(kind, *job.keys())
         servers = {name: found for name in job.draft.specs if (found := self._cached_server(job, name))}
         timings = self.cache.read(Timings, *job.keys(*self._where))
-        complete = len(servers) == len(job.draft.specs)
-        return NodeFigures(timings=timings, servers=servers) if timings and complete else None
+        if timings is None or len(servers) < len(job.draft.specs):
+            return None
+        figures = NodeFigures(timings=timings, servers=servers, parallel=self._cached_parallel_run(job))
+        return figures if job.is_answered_by(figures) else None
 
     async def run(self, job: StageJob) -> StageRecord:
         """Starts the draft's servers and carries out the stage, whatever is cached."""
@@ -151,6 +182,13 @@ class Builder:
         if faults := list(filter(None, self.cache.faults(draft, state))):
             raise DraftFailed(f"{when}, a check fails: {'; '.join(faults)}")
 
+    def require_checks_after(self, draft: Draft, figures: NodeFigures) -> None:
+        """Judges the full-size runs again, if the checks have changed since."""
+        rounds = [(each, f"in the order {', '.join(each.order)}") for each in figures.timings.rounds]
+        for each, when in rounds + ([(figures.parallel.outcome, IN_PARALLEL)] if figures.parallel else []):
+            if each.passed != draft.checks_digest:
+                self.require_checks(draft, each.final or {}, when)
+
     async def _try(self, workspace: RestorableWorkspace) -> tuple[Attempt, BaselineRun]:
         await workspace.start_stateless()
         run = await run_in_order(workspace)
@@ -180,10 +218,30 @@ class Builder:
                 self.cache.write(key, figures)
                 self._measured_servers.add(key)
             servers[name] = figures
-        timings = await measure_steps(workspace, initial, found)
-        self.cache.keep((round_.final for round_ in timings.rounds), workspace.blobs)
-        self.cache.write(job.keys(*self._where)[0], timings)
-        return NodeFigures(timings=timings, servers=servers, node=current_node.get() or "")
+        timings = None if self.fresh else self.cache.read(Timings, *job.keys(*self._where))
+        if not (timings and timings.can_be_judged(job.draft)):
+            timings = await measure_steps(workspace, initial, found)
+            self._keep(timings.rounds, workspace)
+            self.cache.write(job.keys(*self._where)[0], timings)
+        parallel = self._cached_parallel_run(job)
+        measured = NodeFigures(timings=timings, servers=servers, node=current_node.get() or "")
+        if job.draft.is_scaled and not parallel:
+            await workspace.restore(initial)
+            await run_in_parallel(job.draft, assemble(job.draft, found, measured), workspace.folder)
+            outcome = await judge_round(workspace, [], IN_PARALLEL)
+            self._keep([outcome], workspace)
+            self.cache.write(
+                job.keys()[0], parallel := ParallelRun(outcome=outcome, constraints=job.constraints)
+            )
+        return measured.model_copy(update={"parallel": parallel})
+
+    def _keep(self, rounds: list[Round], workspace: RestorableWorkspace) -> None:
+        self.cache.keep((each.final for each in rounds if each.final), workspace.blobs)
+
+    def _cached_parallel_run(self, job: StageJob) -> ParallelRun | None:
+        """Finds the parallel run, which times nothing and so serves every series."""
+        run = None if self.fresh else self.cache.read(ParallelRun, *job.keys())
+        return run if job.is_confirmed_by(run) else None
 
     def _cached_server(self, job: StageJob, name: str) -> ServerFigures | None:
         """Finds a server's figures. It is measured once for all drafts, even in a fresh build."""

@@ -58,6 +58,10 @@ class Draft:
         shrunk = {path: recipe.at_small_size() for path, recipe in self.workflow.inputs.items()}
         return replace(self, workflow=self.workflow.model_copy(update={"inputs": shrunk}))
 
+    @cached_property
+    def checks_digest(self) -> str:
+        return fingerprint([check.to_data() for check in self.workflow.checks])
+
     def spec_of(self, step_id: str) -> ServerSpec:
         return self.specs[self.workflow.steps[step_id].server or ""]
 
@@ -68,6 +72,10 @@ class Draft:
         calls = [(name, step.server, step.tool, step.arguments) for name, step in self.workflow.steps.items()]
         servers = zip(*map(server_keys, self.specs.values()), strict=True)
         return [fingerprint([inputs.VERSION, files, calls, keys]) for keys in servers]
+
+
+def draft_digest(workflow: Workflow) -> str:
+    return fingerprint(workflow.to_data())
 
 
 def make_draft(workflow: Workflow, find_server: Callable[[str], ServerSpec], source: Path | str) -> Draft:

@@ -5,6 +5,7 @@ import os
 import shutil
 import stat
 import time
+from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
@@ -63,6 +64,12 @@ class Snapshots:
         self._digests: dict[str, tuple[tuple[int, ...], str]] = {}
 
     def take(self) -> State:
+        return self._read(self._content)
+
+    def total_bytes(self) -> int:
+        return sum(path.lstat().st_size for path in self.folder.rglob("*"))
+
+    def _read(self, content_of: Callable[[str, os.stat_result], str]) -> State:
         state = {}
         for parent, folders, files in os.walk(self.folder):
             for path in (Path(parent, name) for name in folders + files):
@@ -73,12 +80,17 @@ class Snapshots:
                     elif stat.S_ISLNK(found.st_mode):
                         state[name] = SnapshotEntry(f"{LINK}{path.readlink()}", 0, 0)
                     elif stat.S_ISREG(found.st_mode):
-                        digest = self._content(name, found)
+                        digest = content_of(name, found)
                         state[name] = SnapshotEntry(digest, found.st_mode & 0o777, found.st_mtime_ns)
         return state
 
     def restore(self, state: State) -> None:
-        present = self.take()
+        def content_of(name: str, found: os.stat_result) -> str:
+            """A file that is about to be replaced anyway is neither read nor copied."""
+            may_stay = name in state and state[name].modified_ns == found.st_mtime_ns
+            return self._content(name, found) if may_stay else ""
+
+        present = self._read(content_of)
         changed = sorted(changed_paths(present, state))
         for name in reversed(changed):
             if name in present and present[name].content == FOLDER:

@@ -1,15 +1,17 @@
 """Timing each step alone on a fresh server, in random orders of the graph, and writing in the figures."""
 
 import asyncio
+import os
 import random
 from collections.abc import AsyncIterator, Mapping
 from statistics import median
 
-from peakbench.building.drafts import Draft, DraftFailed
+from peakbench.building.drafts import Draft, DraftFailed, draft_digest
 from peakbench.building.recovery import Recovery
 from peakbench.building.restorable_workspace import RestorableWorkspace
 from peakbench.building.snapshots import State
 from peakbench.core.documents import validate
+from peakbench.core.input_size import input_mb
 from peakbench.core.record import Record
 from peakbench.core.units import MEASURED_RESOURCES
 from peakbench.mcp.results import CallResult
@@ -17,13 +19,16 @@ from peakbench.mcp.steps import failure_in, step_arguments
 from peakbench.system.call_cost import Measurement
 from peakbench.system.machine import describe_machine
 from peakbench.workflow.capacity import Capacity
+from peakbench.workflow.checks import Check
 from peakbench.workflow.figures import median_amounts, median_sample, resource_tags
 from peakbench.workflow.graph import Needs, ancestors
 from peakbench.workflow.measurement import MemoryMethod, Provenance, Sample, describe_method
 from peakbench.workflow.model import Server, Step, Workflow
+from peakbench.workspace.checks import check_fault
 
 SAMPLES = 3
 MAX_RETAKES = 2
+MAX_KEPT_BYTES = 32 * 2**20
 
 
 class ServerFigures(Record):
@@ -34,10 +39,24 @@ class ServerFigures(Record):
 
 
 class Round(Record):
-    """One timed pass through the steps, with the state that it left."""
+    """One pass through the steps, and what it left."""
 
     order: list[str]
-    final: State
+    final: State | None = None
+    """None if it was too large to keep."""
+    passed: str = ""
+    """The digest of the checks that it passed."""
+
+    def can_be_judged(self, draft: Draft) -> bool:
+        return self.final is not None or self.passed == draft.checks_digest
+
+
+class ParallelRun(Record):
+    """A run with the steps in parallel, which passed."""
+
+    outcome: Round
+    constraints: str
+    """The digest of the locks and limits that it honoured."""
 
 
 class Timings(Record):
@@ -50,6 +69,10 @@ class Timings(Record):
     quotas: str
     machine: str = ""
     memory_method: MemoryMethod = "resident"
+    input_mb: dict[str, float] = {}
+
+    def can_be_judged(self, draft: Draft) -> bool:
+        return all(round_.can_be_judged(draft) for round_ in self.rounds)
 
 
 class NodeFigures(Record):
@@ -58,6 +81,7 @@ class NodeFigures(Record):
     timings: Timings
     servers: dict[str, ServerFigures]
     node: str = ""
+    parallel: ParallelRun | None = None
 
 
 async def measure_server(workspace: RestorableWorkspace, name: str) -> ServerFigures:
@@ -74,18 +98,20 @@ async def measure_steps(workspace: RestorableWorkspace, initial: State, recovery
     """Takes `SAMPLES` of each step, and retakes those that other programs disturbed."""
     generator = random.Random(workspace.draft.keys[0])
     taken: dict[str, list[Measurement]] = {step: [] for step in workspace.draft.order}
+    read_mb: dict[str, list[float]] = {step: [] for step in taken}
     rounds = []
     for _ in range(SAMPLES):
         order = _random_order(recovery.needs, generator)
-        async for step, measurement in _run_round(workspace, initial, order, recovery.remembering):
+        async for step, measurement, size in _run_round(workspace, initial, order, recovery.remembering):
             taken[step].append(measurement)
-        rounds.append(Round(order=order, final=workspace.snapshots.take()))
+            read_mb[step].append(size)
+        rounds.append(await judge_round(workspace, order, f"in the order {', '.join(order)}"))
     ancestors_of = ancestors(recovery.needs)
     for _ in range(MAX_RETAKES):
         if short := [step for step, each in taken.items() if sum(not m.disturbed for m in each) < SAMPLES]:
             needed = set(short).union(*(ancestors_of[step] for step in short))
             order = [step for step in workspace.draft.order if step in needed]
-            async for step, measurement in _run_round(workspace, initial, order, recovery.remembering):
+            async for step, measurement, _ in _run_round(workspace, initial, order, recovery.remembering):
                 taken[step] += [measurement] if step in short else []
     best = {step: sorted(each, key=_disturbance)[:SAMPLES] for step, each in taken.items()}
     samples = {
@@ -101,7 +127,23 @@ async def measure_steps(workspace: RestorableWorkspace, initial: State, recovery
         quotas=workspace.quotas,
         machine=describe_machine(),
         memory_method=workspace.memory_method,
+        input_mb={step: round(median(sizes), 4) for step, sizes in read_mb.items()},
     )
+
+
+async def judge_round(workspace: RestorableWorkspace, order: list[str], when: str) -> Round:
+    """Judges the workspace where it lies, since a large one is slow to copy. Raises DraftFailed."""
+    draft, snapshots = workspace.draft, workspace.snapshots
+    final = snapshots.take() if snapshots.total_bytes() <= MAX_KEPT_BYTES else None
+    slots = asyncio.Semaphore(os.cpu_count() or 1)
+
+    async def fault_of(check: Check) -> str | None:
+        async with slots:
+            return await asyncio.to_thread(check_fault, check, workspace.folder)
+
+    if faults := list(filter(None, await asyncio.gather(*map(fault_of, draft.workflow.checks)))):
+        raise DraftFailed(f"{when}, a check fails: {'; '.join(faults)}")
+    return Round(order=order, final=final, passed=draft.checks_digest)
 
 
 def _random_order(needs: Needs, generator: random.Random) -> list[str]:
@@ -117,8 +159,8 @@ def _disturbance(measurement: Measurement) -> float:
 
 async def _run_round(
     workspace: RestorableWorkspace, initial: State, order: list[str], remembering: list[str]
-) -> AsyncIterator[tuple[str, Measurement]]:
-    """Runs the steps in this order, and yields each with its measurement."""
+) -> AsyncIterator[tuple[str, Measurement, float]]:
+    """Runs the steps in this order, and yields each with its measurement and the MB of its input."""
     await workspace.restore(initial)
     # A server that holds state may read its files as it starts, so it starts only when its turn comes.
     early = {step: spec.name for step in order if not (spec := workspace.draft.spec_of(step)).stateful}
@@ -130,11 +172,12 @@ async def _run_round(
         server = ready.get(step) or await workspace.server(name)
         call = workspace.draft.workflow.steps[step]
         arguments = step_arguments(call, workspace.folder, results)
+        size = input_mb(arguments, workspace.folder)
         results[step], measurement = await server.measure(call.tool or "", arguments)
         if failure := failure_in(results[step], arguments, workspace.folder):
             cause = f"step {step!r} failed: {workspace.brief(failure)}"
             raise DraftFailed(f"in the order {', '.join(order)}, {cause}")
-        yield step, measurement
+        yield step, measurement, size
         sharing = [other for other in remembering if workspace.draft.spec_of(other).name == name]
         if step in ready:
             await server.stop()
@@ -166,6 +209,9 @@ def assemble(draft: Draft, recovery: Recovery, figures: NodeFigures) -> Workflow
         node=figures.node,
         servers={name: spec.identity for name, spec in draft.specs.items() if spec.sandbox},
         unmeasured=timings.unmeasured,
+        draft=draft_digest(draft.workflow),
+        recovered_on_small_inputs=draft.is_scaled,
+        parallel_run_passed=figures.parallel is not None,
     )
     quotas = draft.workflow.quotas.over(Capacity.parse(drawn))
     found = {"steps": steps, "servers": servers, "quotas": quotas, "provenance": provenance}
@@ -182,6 +228,7 @@ def _step(name: str, written: Step, recovery: Recovery, timings: Timings) -> Ste
         "demand": _declared_only(written.demand) | figures.demand,
         "retained_mb": figures.retained_mb,
         "peak_cpu": figures.peak_cpu,
+        "input_mb": timings.input_mb.get(name),
         "tags": tuple(timings.tags[name]),
         "samples": tuple(timings.samples[name]),
     }

@@ -113,9 +113,9 @@ def _read_drafts(
     from peakbench.building.batch import DraftProgress
     from peakbench.building.drafts import make_draft
     from peakbench.catalogue.servers import ServerChoice
-    from peakbench.workflow.suite import claim_id, files_in
+    from peakbench.workflow.suite import claim_id, files_in, suite_named
 
-    files = files_in(paths, "draft")
+    files = files_in(map(suite_named, paths), "draft")
     if out and any(file.resolve().parent == out.resolve() for file in files):
         raise InputError(f"{out}: it holds the drafts, which a build would replace; choose another folder")
     choice, work, faults = ServerChoice(config), [], []

@@ -28,7 +28,10 @@ def command(
     ] = None,
     capacity: options.CapacityText = None,
     machine: Annotated[
-        str | None, Option(metavar="NAME", help="A machine of the shipped suite: small, medium or large.")
+        str | None,
+        Option(
+            metavar="NAME", help="small, medium or large, of the workflow's shipped suite; or heavy:small."
+        ),
     ] = None,
     enforce: Annotated[
         bool, Option("--enforce", help="Hold the servers to the memory capacity, in a cgroup.")
@@ -71,15 +74,17 @@ def command(
 
 def _case(workflow: "Workflow", capacity: list[str] | None, machine: str | None) -> "Case":
     from peakbench.scoring.machines import PERCENTILES, derive_machines, given_case
-    from peakbench.workflow.suite import load_suite
+    from peakbench.workflow.suite import load_suite, suite_shipping
 
     if machine is None:
         return options.read_case(workflow, capacity)
     if capacity:
         raise InputError("give one of --capacity and --machine")
+    suite, _, machine = machine.rpartition(":")
     if machine not in PERCENTILES:
         raise InputError(f"unknown machine {machine!r}{suggestion(machine, PERCENTILES)}")
-    return given_case(workflow, derive_machines(load_suite().workflows)[machine])
+    workflows = load_suite(suite or suite_shipping(workflow.id)).workflows
+    return given_case(workflow, derive_machines(workflows)[machine])
 
 
 def _delays(case: "Case", policy: str | None, answer: Path | None) -> "Times | None":

@@ -33,7 +33,9 @@ def _amount(unit: str, meaning: str, least: float = 0) -> object:
 def command(
     tasks: Annotated[
         Names,
-        typer.Argument(metavar="TASK...", help="Files, folders or shipped ids. Default: the shipped suite."),
+        typer.Argument(
+            metavar="TASK...", help="Files, folders, shipped ids or heavy. Default: the first suite."
+        ),
     ] = None,
     harness: Annotated[
         Names, Option(metavar="NAME", help="One of `peakbench harnesses`, or a template's file; repeatable.")

@@ -27,7 +27,9 @@ def finite(value: float | None) -> float | None:
 
 SuitePath = Annotated[
     Path | None,
-    typer.Argument(metavar="SUITE", help="A folder of workflows, or one file. Default: the shipped suite."),
+    typer.Argument(
+        metavar="SUITE", help="A folder of workflows, one file, or heavy. Default: the first shipped suite."
+    ),
 ]
 WorkflowPath = Annotated[
     str, typer.Argument(metavar="WORKFLOW", help="A workflow's file, or the id of a shipped one.")

@@ -38,6 +38,9 @@ def command(
         float, typer.Option(min=0.001, metavar="SECONDS", callback=options.finite, help="For one call.")
     ] = 300,
     fresh: Annotated[bool, typer.Option("--fresh", help="Measure these servers anew.")] = False,
+    chart: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Draw cost against size in this SVG file.")
+    ] = None,
     only_try: Annotated[
         bool, typer.Option("--try", help="Make each call once, at its smallest size, and store nothing.")
     ] = False,
@@ -51,8 +54,8 @@ def command(
         raise InputError("give the calls to measure with --calls FILE, or let --model NAME write them")
     if model is None and (base_url or tool or option):
         raise InputError("--base-url, --option and --tool need --model")
-    if only_try and (model or ray):
-        raise InputError("--try makes the calls of --calls on this machine; leave out --model and --ray")
+    if only_try and (model or ray or chart):
+        raise InputError("--try only makes the calls of --calls here; leave out --model, --ray and --chart")
     if out is None and not only_try:
         raise InputError("give --out FILE for the profiles, or only see whether the calls work with --try")
     if config is None and model and not server:
@@ -63,12 +66,13 @@ def command(
 
     from peakbench.catalogue.servers import catalogue_specs
     from peakbench.cluster import open_cluster
-    from peakbench.core.storage import sole_writer
+    from peakbench.core.storage import sole_writer, write_atomically
     from peakbench.mcp.config import read_config
     from peakbench.models.spec import ModelSpec, parse_options
     from peakbench.profiling.calls import read_calls
     from peakbench.profiling.profiler import ProfilePlan, profile, profile_on, try_calls
     from peakbench.profiling.summary import summary
+    from peakbench.report.cost_curves import curves_svg
     from peakbench.system.sandbox import sandbox_problem
 
     listed = [call for call in (read_calls(calls) if calls else []) if not server or call.server in server]
@@ -89,6 +93,8 @@ def command(
         work = profile(plan, output.say) if ray is None else profile_on(cluster, plan, output.say)
         profiles = asyncio.run(work)
     output.say("\n".join([*summary(profiles, specs), f"Profiles are in {out}"]), sys.stdout)
+    if chart:
+        write_atomically(chart, curves_svg(profiles))
     if profiles.failures:
         failed = dict.fromkeys("/".join(filter(None, [each.server, each.tool])) for each in profiles.failures)
         raise PeakBenchError(f"could not measure {', '.join(failed)}; the same command tries again")

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from peakbench.cluster import Cluster
 from peakbench.core.errors import InputError, suggestion
-from peakbench.mcp.client import CALL_TIMEOUT_S, connect
+from peakbench.mcp.client import CALL_TIMEOUT_S
 from peakbench.mcp.results import ToolInfo
 from peakbench.models.client import ModelClient
 from peakbench.models.spec import Ask, ModelSpec, ModelUnavailable
@@ -138,11 +138,13 @@ class Profiler:
         """Starts every server once, so that a misspelt tool is refused before any call is made."""
         listed = {}
         for name, spec in self.plan.servers.items():
+            first = next((call.at_each_size()[0] for call in self.plan.calls if call.server == name), None)
+            trials = ProfileTrials(spec, workspace, self.plan.timeout_s)
             try:
-                async with await connect(spec, workspace) as server:
+                async with trials.fresh_server(first or InputProfile()) as server:
                     listed[name] = server.tools
                     profile = ServerProfile(resident=await server.resident(), startup_s=server.startup_s)
-            except ServerError as error:
+            except (CallFailed, ServerError) as error:
                 self._fail(name, None, error)
                 continue
             if (

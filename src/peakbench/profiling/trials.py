@@ -40,26 +40,32 @@ class ProfileTrials:
         cold: list[ProfileSample] = []
         warm: list[ProfileSample] = []
         repeat_error = read_mb = None
-        for _ in range(REPEATS):
-            async with self._fresh_server(given) as server:
-                starts.append(Start(startup_s=server.startup_s, resident=await server.resident()))
-                try:
-                    await self._set_up(server, given)
-                    if not cold:  # Later, the call's own output may be among the files that it names.
-                        read_mb = round(input_mb(fill(given.arguments, server.folder), server.folder), 4)
-                    cold.append(await self._sample(server, tool, given, first=not cold))
-                    warm.append(await self._sample(server, tool, given, first=False))
-                except CallFailed as error:
-                    if not cold:
-                        raise
-                    repeat_error = str(error)
+        # Processes that share neither files nor a network can start together, which saves time.
+        for count in (1, REPEATS - 1) if given.inputs and self._spec.confined else [1] * REPEATS:
+            async with AsyncExitStack() as stack:
+                servers = await self._start_together(stack, given, count)
+                for server in servers:
+                    startup_s = server.startup_s if count == 1 else None
+                    starts.append(Start(startup_s=startup_s, resident=await server.resident()))
+                for server in servers:
+                    try:
+                        await self._set_up(server, given)
+                        if not cold:  # Later, the call's own output may be among the files that it names.
+                            read_mb = round(input_mb(fill(given.arguments, server.folder), server.folder), 4)
+                        cold.append(await self._sample(server, tool, given, first=not cold))
+                        warm.append(await self._sample(server, tool, given, first=False))
+                    except CallFailed as error:
+                        if not cold:
+                            raise
+                        repeat_error = str(error)
+                    await server.stop()
         taken = {"starts": tuple(starts), "cold": tuple(cold), "warm": tuple(warm), "input_mb": read_mb}
         notes = {"repeat_error": repeat_error, "possible_error": self._possible_error}
         return given.model_copy(update=taken | notes | {"node": current_node.get()})
 
     async def try_once(self, tool: str, given: InputProfile) -> str:
         """Makes the call once, and says what it cost and what it answered."""
-        async with self._fresh_server(given) as server:
+        async with self.fresh_server(given) as server:
             await server.resident()
             await self._set_up(server, given)
             arguments = fill(given.arguments, server.folder)
@@ -71,8 +77,17 @@ class ProfileTrials:
         figures += [f"{name} {amount:g}" for name, amount in cost.sample.demand.items() if amount]
         return f"{', '.join(figures)}: {_brief(result.text)}"
 
+    async def _start_together(
+        self, stack: AsyncExitStack, given: InputProfile, count: int
+    ) -> list[Connection]:
+        starts = [
+            asyncio.create_task(stack.enter_async_context(self.fresh_server(given))) for _ in range(count)
+        ]
+        await asyncio.gather(*starts, return_exceptions=True)  # None may go on starting after a failure.
+        return [task.result() for task in starts]
+
     @asynccontextmanager
-    async def _fresh_server(self, given: InputProfile) -> AsyncIterator[Connection]:
+    async def fresh_server(self, given: InputProfile) -> AsyncIterator[Connection]:
         """Starts a process. If the call has inputs, it does so in a new workspace that holds them."""
         async with AsyncExitStack() as stack:
             workspace = self._workspace
@@ -96,7 +111,7 @@ class ProfileTrials:
             _check(await server.call(tool, fill(given.arguments, server.folder), 2 * self._timeout_s))
             return time.perf_counter()
 
-        async with self._fresh_server(given) as server:
+        async with self.fresh_server(given) as server:
             await self._set_up(server, given)
             await finish()  # A cold cost would fall on the first call alone.
             await server.workspace.take_usage()
@@ -167,10 +182,11 @@ def tool_profile(tool: ToolInfo, inputs: Sequence[InputProfile]) -> ToolProfile:
 def with_tools(server: ServerProfile, tools: Mapping[str, ToolProfile]) -> ServerProfile:
     """Returns the server's profile with these tools, and its own figures taken from their samples."""
     starts = [start for tool in tools.values() for given in tool.inputs for start in given.starts]
+    start_times = [start.startup_s for start in starts if start.startup_s is not None]
     kept = [tool.greatest.retained_mb for tool in tools.values() if tool.greatest]
     figures = {
         "resident": server.resident | median_amounts([start.resident for start in starts]),
-        "startup_s": median(start.startup_s for start in starts) if starts else server.startup_s,
+        "startup_s": median(start_times) if start_times else server.startup_s,
         "retained_mb": max((size for size in kept if size is not None), default=None),
     }
     return ServerProfile.model_validate(dict(server) | figures | {"tools": tools})

@@ -32,24 +32,18 @@ _PLOT_LEFT = 52
 
 def svg(chart: Chart, width: int = EXPORT_WIDTH, titled: bool = True) -> str:
     """Draw a chart with its legend, `width` pixels wide and as high as it needs."""
-    drawing = _Drawing(chart, width)
+    drawing = Drawing(chart, width)
     if titled:
         drawing.paragraph(chart.title)
     drawing.legend((group, group) for group in dict.fromkeys(mark.group for mark in chart.known))
     {"scatter": drawing.scatter, "intervals": drawing.intervals, "lines": drawing.lines}[chart.kind]()
     if chart.kind != "scatter" and any(mark.value.low is not None for mark in chart.known):
         drawing.paragraph("The line through a mark is its 95% interval.")
-    height, paper = math.ceil(drawing.top), ' style="background:#fff;color:#000"' if titled else ""
-    return (
-        f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" '
-        f'viewBox="0 0 {width} {height}" font-family="Helvetica, Arial, sans-serif" font-size="11" '
-        f'fill="currentColor" role="img" aria-label="{_escaped(chart.title)}"{paper}>'
-        f"{''.join(drawing.elements)}</svg>"
-    )
+    return drawing.document(titled)
 
 
 @dataclass(frozen=True)
-class _Scale:
+class Scale:
     """Maps an axis's values to the pixels from `start` to `end`."""
 
     axis: Axis
@@ -80,7 +74,7 @@ class _Scale:
                 yield self(value), f"{value * 100:.4g}%" if self.axis.percent else f"{value:,.10g}"
 
 
-class _Drawing:
+class Drawing:
     """SVG elements, added from the top down. `top` is where the next part begins."""
 
     def __init__(self, chart: Chart, width: int) -> None:
@@ -91,10 +85,21 @@ class _Drawing:
         if chart.kind != "lines" and set(self.groups) <= set(_USUAL_SETTINGS):
             self.groups = _USUAL_SETTINGS  # So that a setting looks the same in every chart.
 
+    def document(self, titled: bool) -> str:
+        """Return the SVG. One that is `titled` stands alone, and so has a background."""
+        width, height = self.width, math.ceil(self.top)
+        paper = ' style="background:#fff;color:#000"' if titled else ""
+        return (
+            f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" '
+            f'viewBox="0 0 {width} {height}" font-family="Helvetica, Arial, sans-serif" font-size="11" '
+            f'fill="currentColor" role="img" aria-label="{_escaped(self.chart.title)}"{paper}>'
+            f"{''.join(self.elements)}</svg>"
+        )
+
     def scatter(self) -> None:
         against = self.chart.against or Axis("")
         across = [(mark.against and mark.against.value) or 0 for mark in self.marks]
-        x = _Scale(against, across, _PLOT_LEFT, self.width - 14, 0.14)
+        x = Scale(against, across, _PLOT_LEFT, self.width - 14, 0.14)
         y = self.vertical_axis([mark.value.value or 0 for mark in self.marks], grid=False, padding=0.14)
         for at, text in x.ticks(55):
             self.path(f"M{at} {y.start}v4", "axis")
@@ -123,7 +128,7 @@ class _Drawing:
         beside = margin < self.width * 0.42
         values = [0, *_extent(self.marks)]
         values += [1] if self.chart.value.percent and min(values) == 0 else []
-        x = _Scale(self.chart.value, values, margin if beside else 14, self.width - 18)
+        x = Scale(self.chart.value, values, margin if beside else 14, self.width - 18)
         ticks = list(x.ticks(48))
         self.paragraph(self.chart.value.label, "end")
         self.tick_row(ticks)
@@ -164,9 +169,9 @@ class _Drawing:
             self.text(x, self.top + 12 + LINE_HEIGHT * (index % rows), name, "middle")
         self.top += 12 + LINE_HEIGHT * rows
 
-    def vertical_axis(self, values: Sequence[float], grid: bool, padding: float) -> _Scale:
+    def vertical_axis(self, values: Sequence[float], grid: bool, padding: float) -> Scale:
         self.paragraph(self.chart.value.label)
-        y = _Scale(self.chart.value, values, self.top + _PLOT_HEIGHT, self.top, padding)
+        y = Scale(self.chart.value, values, self.top + _PLOT_HEIGHT, self.top, padding)
         for at, text in y.ticks(38):
             right, kind = (self.width, "grid") if grid else (_PLOT_LEFT, "axis")
             self.path(f"M{_PLOT_LEFT - 4} {at}H{right}", kind)
@@ -211,6 +216,11 @@ class _Drawing:
         if len(points) > 1:
             outline = f'd="{_polyline(points)}" fill="none" stroke="currentColor" stroke-width="1.8"'
             self.elements.append(f"<path {self.colour(group, 'trend')} {outline}/>")
+
+    def dots(self, points: Iterable[Point], group: str) -> None:
+        outline = "".join(f"M{x:g} {y:g}h0" for x, y in points)
+        stroke = 'stroke="currentColor" stroke-width="4" stroke-linecap="round"'
+        self.elements.append(f'<path {self.colour(group, "key")} d="{outline}" {stroke}/>')
 
     def symbol(self, at: Point, group: str, tooltip: str = "", interval: str = "") -> None:
         """Draw a group's symbol, which differs from the others in shape as well as in colour."""

@@ -59,3 +59,9 @@ class Provenance(Record):
     """The pinned version of each server that has one."""
     unmeasured: dict[str, str] = {}
     """For each resource that has no figures, the reason."""
+    draft: str = ""
+    """A digest of the draft, which shows whether that has changed since."""
+    recovered_on_small_inputs: bool = False
+    """Whether its edges and locks were found at the inputs' `small_size`. Its figures never are."""
+    parallel_run_passed: bool = False
+    """Whether a run with its steps in parallel, on the full inputs, was made and passed the checks."""

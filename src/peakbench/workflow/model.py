@@ -73,6 +73,8 @@ class Step(Record):
     """The memory that the server keeps afterwards."""
     peak_cpu: Figure | None = None
     """The most cores in use over any 100 ms. Not replayed."""
+    input_mb: Figure | None = None
+    """The size of its arguments and of the files that they name, as the call began. Not replayed."""
     tags: Names = ()
     """Resource tags, such as memory-heavy."""
     samples: tuple[Sample, ...] = ()

@@ -15,8 +15,11 @@ from peakbench.workflow.capacity import Capacity
 from peakbench.workflow.inputs import Input
 from peakbench.workflow.measurement import MemoryMethod, Sample
 from peakbench.workflow.model import Amounts, Names
+from peakbench.workflow.suite import SHIPPED_SUITES
 
 FORMAT = 1
+CURVES_FILE = "curves/profiles.json"
+"""Within a suite's folder. Workflows are not looked for in subfolders."""
 
 
 class SetupCall(Record):
@@ -34,7 +37,8 @@ class ProfileSample(Sample):
 class Start(Record):
     """One fresh process of a server."""
 
-    startup_s: Figure
+    startup_s: Figure | None = None
+    """Absent if it started beside another, which slows both."""
     resident: Amounts = {}
 
 
@@ -128,6 +132,11 @@ def check_limits_apply(capacity: Capacity, profiles: Iterable[ServerProfile], pl
 
 def read_profiles(path: Path) -> Profiles:
     return read_as(Profiles, path)
+
+
+def shipped_curves() -> Profiles:
+    """Reads the samples of cost against input size that ship with the suite `heavy`."""
+    return read_profiles(SHIPPED_SUITES["heavy"] / CURVES_FILE)
 
 
 def write_profiles(path: Path, profiles: Profiles) -> None:

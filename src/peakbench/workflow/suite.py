@@ -18,7 +18,9 @@ from peakbench.core.record import Versioned
 from peakbench.core.storage import distinct, fingerprint, write_json
 from peakbench.workflow.model import FORMAT, Workflow
 
-SHIPPED_SUITE = Path(__file__).parent.parent / "suites" / "peakbench"
+SHIPPED_SUITES = {name: Path(__file__).parent.parent / "suites" / name for name in ("peakbench", "heavy")}
+SHIPPED_SUITE = SHIPPED_SUITES["peakbench"]
+"""The default."""
 ABOUT_FILE = "suite.json"
 _ENDINGS = (".json", ".yaml", ".yml")
 
@@ -41,7 +43,7 @@ class Suite:
         name: What reports call it.
         workflows: At least one, each with an id of its own.
         about: The content of its `suite.json`.
-        path: Where it was read from, as the user gave it. None for the shipped suite.
+        path: Where it was read from, as the user gave it. None for the default suite.
 
     Raises:
         InputError: There is no workflow, or two share an id.
@@ -97,13 +99,14 @@ def load_suite(path: str | PathLike[str] | None = None) -> Suite:
     """Reads a suite.
 
     Args:
-        path: A folder of workflows, or one workflow's file. By default, the shipped suite.
+        path: A folder of workflows, one workflow's file, or `heavy` for the second shipped suite. By default,
+            the first shipped suite.
 
     Raises:
         InputError: A file is wrong, the folder holds no workflow, or two share an id.
     """
     given = None if path is None else str(path)
-    path = SHIPPED_SUITE if path is None else Path(path)
+    path = SHIPPED_SUITE if path is None else suite_named(path)
     if not path.is_dir():
         return Suite(path.stem, (load_workflow(path),), path=given)
     for file in (*(files := workflow_files(path)), path / ABOUT_FILE):
@@ -121,12 +124,20 @@ def choose(workflows: Sequence[Kind], limit: int | None, sample: int | None, see
     return [one for one in workflows if one.id in drawn][:limit]
 
 
+def suite_named(name: str | PathLike[str]) -> Path:
+    """Returns the shipped suite of this name, unless a folder here has the name. Any other is a path."""
+    return (
+        SHIPPED_SUITES[str(name)] if str(name) in SHIPPED_SUITES and not Path(name).is_dir() else Path(name)
+    )
+
+
 def path_named(name: str) -> Path:
-    """Finds the path of this name, or else the file of the shipped workflow with this id."""
-    for path in (Path(name), workflow_path(SHIPPED_SUITE, name)):
+    """Finds the path of this name, or else the shipped suite, or the file of the shipped workflow."""
+    for path in (suite_named(name), *(workflow_path(folder, name) for folder in SHIPPED_SUITES.values())):
         if os.path.exists(path):  # noqa: PTH110 (Path.exists raises where a name is too long)
             return path
-    hint = suggestion(name, (file.stem for file in workflow_files(SHIPPED_SUITE)))
+    ids = [file.stem for folder in SHIPPED_SUITES.values() for file in workflow_files(folder)]
+    hint = suggestion(name, [*ids, *SHIPPED_SUITES])
     raise InputError(f"{name}: there is no such file, folder or shipped workflow{hint}")
 
 
@@ -135,10 +146,16 @@ def is_shipped(workflow: Workflow) -> bool:
     return _shipped(type(workflow), workflow.id) == workflow
 
 
+def suite_shipping(workflow_id: str) -> Path | None:
+    """Finds the folder of the shipped suite that has this id. No two share one."""
+    folders = SHIPPED_SUITES.values()
+    return next((one for one in folders if os.path.isfile(workflow_path(one, workflow_id))), None)  # noqa: PTH113
+
+
 @cache
 def _shipped(kind: type[Workflow], workflow_id: str) -> Workflow | None:
-    path = workflow_path(SHIPPED_SUITE, workflow_id)
-    return load_as(kind, path) if os.path.isfile(path) else None  # noqa: PTH113 (as in path_named)
+    folder = suite_shipping(workflow_id)
+    return folder and load_as(kind, workflow_path(folder, workflow_id))
 
 
 def files_in(paths: Iterable[Path], noun: str) -> list[Path]:

@@ -17,7 +17,7 @@ from peakbench.live.harnesses.harness import Harness, HarnessInput
 from peakbench.system.process import ServerProcess
 from peakbench.system.sandbox import NetworkNamespace, sandbox_problem
 from peakbench.system.server_spec import ServerSpec
-from peakbench.workflow.suite import SHIPPED_SUITE
+from peakbench.workflow.suite import SHIPPED_SUITES
 from peakbench.workspace.workspace import INHERITED
 
 _MAX_OUTPUT_BYTES = 20_000
@@ -28,7 +28,7 @@ _CERTIFICATES = (
     "CURL_CA_BUNDLE",
     "NODE_EXTRA_CA_CERTS",
 )
-_SOLUTION_NAMES = ("drafts", "runs", ".git", "examples/strong-model.jsonl")
+_SOLUTION_NAMES = ("drafts", "drafts-heavy", "runs", ".git", "examples/strong-model.jsonl")
 # A socket stays in the network in which it was made, whichever process then holds it.
 _SEND_A_SOCKET = (
     "import socket as s; made = s.socket(); s.send_fds(s.socket(fileno=0), [b'.'], [made.fileno()])"
@@ -46,11 +46,12 @@ def is_sandboxed(harness: Harness, wanted: bool) -> bool:
 
 
 def paths_to_hide(private: Sequence[Path], harness: Harness, servers: Iterable[ServerSpec]) -> list[Path]:
-    """List the run's private paths, the shipped suite, and the drafts, runs and history in folders above.
+    """List the run's private paths, the shipped suites, and the drafts, runs and history in folders above.
 
     A folder that holds a program of the trial stays visible, or that program could not start.
     """
-    known = [*private, SHIPPED_SUITE.resolve(), *cache_folder("").resolve().glob("build-*")]
+    suites = [folder.resolve() for folder in SHIPPED_SUITES.values()]
+    known = [*private, *suites, *cache_folder("").resolve().glob("build-*")]
     above = {folder for path in (*known, Path.cwd() / "any") for folder in path.parents}
     found = {
         path.resolve()

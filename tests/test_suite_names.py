@@ -40,7 +40,9 @@ def test_its_workflows_are_shipped_ones_with_machines_of_their_own():
     first = suite.workflows[0]
     assert is_shipped(first) and not is_shipped(first.model_copy(update={"task": "Another."}))
     assert task_files(["heavy"])[0] == path_named(first.id)
-    own, other = (derive_machines(each.workflows)["small"].over(first.quotas) for each in (suite, load_suite()))
+    own, other = (
+        derive_machines(each.workflows)["small"].over(first.quotas) for each in (suite, load_suite())
+    )
     assert _case(first, None, "small").capacity == own
     assert _case(first, None, "peakbench:small").capacity == other
 
@@ -72,7 +74,10 @@ def test_a_rebuild_skips_what_is_built_even_without_its_cache(tmp_path):
         return subprocess.run(command, cwd=ROOT, capture_output=True, text=True, check=True).stdout
 
     assert "2 built" in rebuild(a=draft, b=draft | {"task": "Read it."})
-    assert len(read_profiles(tmp_path / "out" / CURVES_FILE).servers["files"].tools["read_text_file"].inputs) == 2
+    assert (
+        len(read_profiles(tmp_path / "out" / CURVES_FILE).servers["files"].tools["read_text_file"].inputs)
+        == 2
+    )
     shutil.rmtree(cache_folder("build-1"))
     said = rebuild(b=draft | {"task": "Read it again."})
     assert "1 of 2 workflows are already built" in said and "b: measured" in said and "a: " not in said

@@ -38,6 +38,8 @@ KINDS = {
     "corpus": Kind((*_TABLES, ""), 100, 200_000, ("topics", "facts", "table")),
     "python": Kind((".py", ""), 20, 20_000),
     "javascript": Kind((".js", ""), 20, 20_000),
+    "c": Kind((".c",), 20, 20_000),
+    "storefront": Kind((".html",), 100, 100_000, ("title", "topics")),
     "repository": Kind(("",), 20, 20_000, ("facts", "names")),
     "photo": Kind((".jpg", ".jpeg", ".png"), 1600, 12_000),
     "scan": Kind((".png", ".jpg"), 0, 30, ("text", "topics")),
@@ -49,6 +51,8 @@ KINDS = {
     "sound": Kind((".wav", ".mp3", ".flac"), 30, 3600),
     "places": Kind((".geojson", *_TABLES), 20, 500_000, ("names", "columns", "table")),
     "parcels": Kind((".geojson",), 100, 200_000, ("columns",)),
+    "elevation": Kind((".tif",), 600, 12_000),
+    "calendar": Kind((".ics",), 100, 200_000, ("facts",)),
     "roads": Kind((".csv",), 2500, 1_000_000),
     "folder": Kind(("",), 0, 0),
 }

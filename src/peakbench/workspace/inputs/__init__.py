@@ -21,6 +21,10 @@ MODIFIED_AT = 1_782_864_000  # 1 July 2026. Tools report files' times, so those 
 _MODULES = {
     "tables": ("table", "prices", "candles", "log"),
     "documents": ("document", "corpus"),
+    "c_source": ("c",),
+    "web_pages": ("storefront",),
+    "rasters": ("elevation",),
+    "calendars": ("calendar",),
     "source_code": ("python", "javascript", "repository"),
     "media": ("photo", "scan", "receipt", "video", "footage", "sound"),
     "books": ("book", "scanned_book"),

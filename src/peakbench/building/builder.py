@@ -220,7 +220,7 @@ class Builder:
             servers[name] = figures
         timings = None if self.fresh else self.cache.read(Timings, *job.keys(*self._where))
         if not (timings and timings.can_be_judged(job.draft)):
-            timings = await measure_steps(workspace, initial, found)
+            timings = await measure_steps(workspace, initial, found, servers)
             self._keep(timings.rounds, workspace)
             self.cache.write(job.keys(*self._where)[0], timings)
         parallel = self._cached_parallel_run(job)

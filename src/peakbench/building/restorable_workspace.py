@@ -83,6 +83,11 @@ class RestorableWorkspace(Workspace):
         names = [name for name, spec in self.draft.specs.items() if not spec.stateful]
         self._running |= {(server.spec.name, 0): server for server in await self.start_many(names)}
 
+    def adopt(self, server: Connection) -> Connection:
+        """Makes a process from `start` the running one of its server, which has none."""
+        self._running[server.spec.name, 0] = server
+        return server
+
     async def server(self, name: str, copy: int = 0) -> Connection:
         """Returns its running process, which is started if there is none. `copy` 1 is a second process."""
         if (name, copy) not in self._running:

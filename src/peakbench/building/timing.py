@@ -94,7 +94,9 @@ async def measure_server(workspace: RestorableWorkspace, name: str) -> ServerFig
     return ServerFigures(resident=median_amounts(sizes), startup_s=median(starts))
 
 
-async def measure_steps(workspace: RestorableWorkspace, initial: State, recovery: Recovery) -> Timings:
+async def measure_steps(
+    workspace: RestorableWorkspace, initial: State, recovery: Recovery, servers: Mapping[str, ServerFigures]
+) -> Timings:
     """Takes `SAMPLES` of each step, and retakes those that other programs disturbed."""
     generator = random.Random(workspace.draft.keys[0])
     taken: dict[str, list[Measurement]] = {step: [] for step in workspace.draft.order}
@@ -102,7 +104,7 @@ async def measure_steps(workspace: RestorableWorkspace, initial: State, recovery
     rounds = []
     for _ in range(SAMPLES):
         order = _random_order(recovery.needs, generator)
-        async for step, measurement, size in _run_round(workspace, initial, order, recovery.remembering):
+        async for step, measurement, size in _run_round(workspace, initial, order, recovery, servers):
             taken[step].append(measurement)
             read_mb[step].append(size)
         rounds.append(await judge_round(workspace, order, f"in the order {', '.join(order)}"))
@@ -111,7 +113,7 @@ async def measure_steps(workspace: RestorableWorkspace, initial: State, recovery
         if short := [step for step, each in taken.items() if sum(not m.disturbed for m in each) < SAMPLES]:
             needed = set(short).union(*(ancestors_of[step] for step in short))
             order = [step for step in workspace.draft.order if step in needed]
-            async for step, measurement, _ in _run_round(workspace, initial, order, recovery.remembering):
+            async for step, measurement, _ in _run_round(workspace, initial, order, recovery, servers):
                 taken[step] += [measurement] if step in short else []
     best = {step: sorted(each, key=_disturbance)[:SAMPLES] for step, each in taken.items()}
     samples = {
@@ -157,19 +159,39 @@ def _disturbance(measurement: Measurement) -> float:
     return (measurement.foreign_cpu_s or 0) if measurement.disturbed else 0
 
 
+def _started_early(draft: Draft, order: list[str], recovery: Recovery) -> list[str]:
+    """The steps whose processes can start before any call is timed, and so several at a time.
+
+    A server that holds state may read its files as it starts. So it waits for its turn, unless its first
+    step needs nothing and has no lock.
+    """
+    early = []
+    for at, step in enumerate(order):
+        spec, locks = draft.spec_of(step), draft.workflow.steps[step].exclusive or step in recovery.exclusive
+        is_free = not (recovery.needs[step] or locks or spec in map(draft.spec_of, order[:at]))
+        if not spec.stateful or (is_free and spec.confined):
+            early.append(step)
+    return early
+
+
 async def _run_round(
-    workspace: RestorableWorkspace, initial: State, order: list[str], remembering: list[str]
+    workspace: RestorableWorkspace,
+    initial: State,
+    order: list[str],
+    recovery: Recovery,
+    servers: Mapping[str, ServerFigures],
 ) -> AsyncIterator[tuple[str, Measurement, float]]:
     """Runs the steps in this order, and yields each with its measurement and the MB of its input."""
     await workspace.restore(initial)
-    # A server that holds state may read its files as it starts, so it starts only when its turn comes.
-    early = {step: spec.name for step in order if not (spec := workspace.draft.spec_of(step)).stateful}
-    ready = dict(zip(early, await workspace.start_many(early.values()), strict=True))
+    names = {step: workspace.draft.spec_of(step).name for step in order}
+    early = _started_early(workspace.draft, order, recovery)
+    early.sort(key=lambda step: -servers[names[step]].startup_s)  # So that no core idles beside the slowest.
+    ready = dict(zip(early, await workspace.start_many(map(names.__getitem__, early)), strict=True))
     await asyncio.gather(*(server.resident() for server in ready.values()))
     results: dict[str, CallResult] = {}
     for at, step in enumerate(order):
-        name = workspace.draft.spec_of(step).name
-        server = ready.get(step) or await workspace.server(name)
+        name = names[step]
+        server = workspace.adopt(ready[step]) if step in ready else await workspace.server(name)
         call = workspace.draft.workflow.steps[step]
         arguments = step_arguments(call, workspace.folder, results)
         size = input_mb(arguments, workspace.folder)
@@ -178,10 +200,8 @@ async def _run_round(
             cause = f"step {step!r} failed: {workspace.brief(failure)}"
             raise DraftFailed(f"in the order {', '.join(order)}, {cause}")
         yield step, measurement, size
-        sharing = [other for other in remembering if workspace.draft.spec_of(other).name == name]
-        if step in ready:
-            await server.stop()
-        elif not (set(sharing) & set(order[: at + 1]) and set(sharing) & set(order[at + 1 :])):
+        sharing = [other for other in recovery.remembering if workspace.draft.spec_of(other).name == name]
+        if not (set(sharing) & set(order[: at + 1]) and set(sharing) & set(order[at + 1 :])):
             await workspace.stop(name)
 
 

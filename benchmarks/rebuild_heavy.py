@@ -11,6 +11,7 @@ import sys
 from pathlib import Path
 
 from peakbench.building.drafts import draft_digest
+from peakbench.catalogue.servers import find_entries, is_installed
 from peakbench.core.errors import PeakBenchError
 from peakbench.profiling.calls import read_calls
 from peakbench.workflow.model import Workflow
@@ -54,7 +55,8 @@ def rebuild(folder, out, sample, seed, part):
         print(f"note: {file} has no draft; delete it to take it out of the suite", flush=True)
     statuses = [0]
     steps = [step for draft in due.values() for step in draft.steps.values()]
-    if servers := sorted({each.server for each in (*steps, *calls)}):
+    entries = find_entries(each.server for each in (*steps, *calls))
+    if servers := [entry.name for entry in entries if not is_installed(entry)]:
         statuses.append(peakbench("servers", "install", *servers))
     if due:
         # Timings are cached by series, so that no other folder's are passed off as this one's.

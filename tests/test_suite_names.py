@@ -52,7 +52,8 @@ def test_its_workflows_are_shipped_ones_with_machines_of_their_own():
 def test_a_run_of_it_resumes_and_is_reported(tmp_path):
     for _ in range(2):
         peakbench("run", "heavy", "--limit", "1", "--out", "run", cwd=tmp_path)
-    assert "heavy" in peakbench("report", "run", cwd=tmp_path).stdout
+    assert "1 workflow" in peakbench("report", "run", cwd=tmp_path).stdout
+    assert json.loads((tmp_path / "run/run.json").read_text())["suite"] == "heavy"
     about = json.loads(peakbench("suite", "heavy", "--json", cwd=tmp_path).stdout)
     assert about["with_the_first_suite"]["servers"] >= max(about["origins"]["servers"], 31)
 

@@ -11,7 +11,7 @@ from peakbench.report.label_placement import wrapped
 from peakbench.report.table import Figure
 from peakbench.workflow.profiles import InputProfile, Profiles, ProfileSample
 
-_COLUMNS, _PLOT_WIDTH, _PLOT_HEIGHT, _MARGIN, _GAP = 3, 100, 56, 40, 24
+_COLUMNS, _PLOT_WIDTH, _PLOT_HEIGHT, _MARGIN, _GAP = 3, 96, 56, 40, 32
 _TOOL_WIDTH = 2 * (_MARGIN + _PLOT_WIDTH) + _GAP
 _TITLE = "Measured cost against input size: each tool's duration, and its peak memory above the idle server's"
 _NOTE = "Each dot is a sample, and lines join the medians. Every axis starts at 0, and has its own scale."
@@ -46,7 +46,7 @@ def curves_svg(profiles: Profiles) -> str:
         for column, (name, inputs) in enumerate(tools[row * _COLUMNS : (row + 1) * _COLUMNS]):
             drawing.text(column * _TOOL_WIDTH, drawing.top + 6, wrapped(name, _TOOL_WIDTH)[0])
             for index, unit in enumerate(_MEASURES):
-                left = column * _TOOL_WIDTH + index * (_MARGIN + _PLOT_WIDTH + _GAP / 2) + _MARGIN
+                left = column * _TOOL_WIDTH + index * (_MARGIN + _PLOT_WIDTH) + _MARGIN
                 _plot(drawing, inputs, unit, left)
         drawing.top += _PLOT_HEIGHT + 56
     return drawing.document(titled=True)

@@ -28,13 +28,13 @@ def admit(command: list[str], demand: str = "") -> NoReturn:
             link = DaemonLink()
             about = {"folder": os.getcwd(), "pid": os.getpid(), "reads": _pipe(0), "writes": _pipe(1)}
             link.send("command", words=command, demand=demand, **about)
-            is_enforced = _wait_for_turn(link)
+            stays = _wait_for_turn(link)
         except OSError as error:
             if attempt == _ATTEMPTS or not isinstance(error, ConnectionError):  # Else start another daemon.
                 say(f"the daemon cannot be reached ({error}), so this command runs outside the budget")
                 break
         else:
-            if is_enforced:
+            if stays:
                 _supervise(command, link)
             break
     become(command)
@@ -58,12 +58,12 @@ def _pipe(descriptor: int) -> int | None:
 
 
 def _wait_for_turn(link: DaemonLink) -> bool:
-    """Return when the command may start, with whether the budget is enforced."""
+    """Return when the command may start, with whether to stay as its parent, to end it or to report."""
     has_said_why = False
     while True:
         for message in link.receive():
             if message["type"] == "start":
-                return bool(message.get("enforce"))
+                return bool(message.get("enforce") or message.get("report"))
             if message["type"] == "error":
                 say(f"error: {message['text']}")
                 sys.exit(2)
@@ -73,7 +73,7 @@ def _wait_for_turn(link: DaemonLink) -> bool:
 
 
 def _supervise(command: list[str], link: DaemonLink) -> NoReturn:
-    """Run the command as a child, since only its own ancestor may end it."""
+    """Run the command as a child, since only its own ancestor may end it or learn its exit status."""
     child, watched = Child(command), [link]
     while (status := child.poll()) is None:
         try:
@@ -84,4 +84,8 @@ def _supervise(command: list[str], link: DaemonLink) -> NoReturn:
         except OSError:
             watched = []
             say("the daemon has ended, so this command goes on outside the budget")
+    try:  # noqa: SIM105
+        link.send("exit", status=status)
+    except OSError:
+        pass
     exit_like(status)

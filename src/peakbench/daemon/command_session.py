@@ -13,8 +13,10 @@ from peakbench.core.errors import InputError
 from peakbench.daemon.link import checksum
 from peakbench.daemon.machine_queue import MachineQueue, OpenCall, Send, client_of
 from peakbench.gate import notices
+from peakbench.gate.admission_queue import AdmissionQueue
+from peakbench.gate.host import Host, QueuedCall
 from peakbench.system.cgroups import memory_kills
-from peakbench.system.command_kinds import OWN_KINDS, kind_of
+from peakbench.system.command_kinds import OWN_KINDS, CommandKind, kind_of
 from peakbench.traces import Outcome
 from peakbench.workflow.capacity import Capacity
 
@@ -34,15 +36,9 @@ async def serve_command(
         return
     costs = machine.costs(kind.project.name or "/", checksum(str(kind.project)))
     costs.model.resident = {}
-    if kind.is_light:
-        costs.model.priors[kind.name] = _LIGHT_PRIORS
     process, host = psutil.Process(pid), queue.add(costs)
-    call = OpenCall(
-        queue.ask(host, kind.name, client_of(pid)), pid, message.get("reads"), message.get("writes")
-    )
-    del call.queued.request["process"]  # Each command has a process to itself.
-    is_light = not demand and _is_light(costs.model.tools.get(kind.name, ToolModel()), kind.is_light)
-    call.queued.request |= {"demand": demand, "urgent": is_light}
+    queued = ask_for_command(queue, host, kind, client_of(pid), demand)
+    call = OpenCall(queued, pid, message.get("reads"), message.get("writes"))
     machine.calls.append(call)
     try:
         if await machine.wait_for_turn(call, send, closed):
@@ -50,6 +46,25 @@ async def serve_command(
     finally:
         machine.calls.remove(call)
         machine.remove(host, pid)
+
+
+def ask_for_command(
+    queue: AdmissionQueue,
+    host: Host,
+    kind: CommandKind,
+    client: str,
+    demand: dict[str, float],
+    arguments: Any = None,
+) -> QueuedCall:
+    """Make a command's call, as `AdmissionQueue.ask` does a tool's. A light one will never wait."""
+    model = host.costs.model
+    if kind.is_light:
+        model.priors[kind.name] = _LIGHT_PRIORS
+    call = queue.ask(host, kind.name, client, arguments)
+    del call.request["process"]  # Each command has a process to itself.
+    is_light = not demand and _is_light(model.tools.get(kind.name, ToolModel()), kind.is_light)
+    call.request |= {"demand": demand, "urgent": is_light}
+    return call
 
 
 async def _follow(machine: MachineQueue, call: OpenCall, process: psutil.Process, send: Send) -> None:

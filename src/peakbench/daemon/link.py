@@ -20,6 +20,8 @@ if TYPE_CHECKING:
 
 MAX_SILENCE_S = 10.0
 """The daemon writes to a waiting client every second. One that is silent for this long counts as gone."""
+TRIAL_SOCKET = "PEAKBENCH_TRIAL_SOCKET"
+"""Set within a live trial, which takes the daemon's place."""
 
 
 def state_folder() -> str:
@@ -56,6 +58,9 @@ class DaemonLink:
 
     def __init__(self, may_start: bool = True) -> None:
         self._unread = b""
+        if in_trial := os.environ.get(TRIAL_SOCKET):
+            self._socket = _connect(in_trial)
+            return
         path = socket_path()
         try:
             self._socket = _connect(path)

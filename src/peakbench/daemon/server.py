@@ -9,6 +9,7 @@ import struct
 import sys
 import time
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -19,7 +20,7 @@ from peakbench.daemon.server_session import ServerSession
 
 EXIT_WHEN_UNUSED_S = 600
 _CHECK_EVERY_S = 15
-_MAX_MESSAGE_BYTES = 2**23
+MAX_MESSAGE_BYTES = 2**23
 
 
 class Daemon:
@@ -32,7 +33,7 @@ class Daemon:
         inode = path.stat().st_ino
         for number in (signal.SIGINT, signal.SIGTERM):
             asyncio.get_running_loop().add_signal_handler(number, stop.set)
-        await asyncio.start_unix_server(self._accept, sock=listener, limit=_MAX_MESSAGE_BYTES, backlog=1024)
+        await asyncio.start_unix_server(self._accept, sock=listener, limit=MAX_MESSAGE_BYTES, backlog=1024)
         while not stop.is_set() and path.exists() and path.stat().st_ino == inode:
             if not self._clients and time.monotonic() > self._used_at + EXIT_WHEN_UNUSED_S:
                 break
@@ -42,14 +43,11 @@ class Daemon:
         os._exit(0)  # Clients learn of it from their connections, and those that wait start another daemon.
 
     async def _accept(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
-        def send(kind: str, **fields: object) -> None:
-            if not writer.is_closing():
-                writer.write(json.dumps({"type": kind, **fields}).encode() + b"\n")
-
+        send = partial(send_message, writer)
         self._clients += 1
         try:
-            if first := await _next_message(reader):
-                await self._answer(first, _peer_pid(writer) or first.get("pid", 0), reader, send)
+            if first := await next_message(reader):
+                await self._answer(first, peer_pid(writer) or first.get("pid", 0), reader, send)
         except InputError as error:
             send("error", text=str(error))
         finally:
@@ -60,11 +58,11 @@ class Daemon:
         self, first: dict[str, Any], pid: int, reader: asyncio.StreamReader, send: Send
     ) -> None:
         if first["type"] == "command":
-            await serve_command(self._machine, first, pid, send, asyncio.create_task(_next_message(reader)))
+            await serve_command(self._machine, first, pid, send, asyncio.create_task(next_message(reader)))
         elif first["type"] == "server":
             session = ServerSession(self._machine, first, pid, send)
             try:
-                while message := await _next_message(reader):
+                while message := await next_message(reader):
                     session.receive(message)
             finally:
                 await session.close()
@@ -74,7 +72,12 @@ class Daemon:
             send("status", pid=os.getpid(), **self._machine.status())
 
 
-async def _next_message(reader: asyncio.StreamReader) -> dict[str, Any]:
+def send_message(writer: asyncio.StreamWriter, kind: str, **fields: object) -> None:
+    if not writer.is_closing():
+        writer.write(json.dumps({"type": kind, **fields}).encode() + b"\n")
+
+
+async def next_message(reader: asyncio.StreamReader) -> dict[str, Any]:
     """Return the next message, or an empty one when the connection has ended."""
     try:
         return dict(json.loads(await reader.readline()))
@@ -82,7 +85,7 @@ async def _next_message(reader: asyncio.StreamReader) -> dict[str, Any]:
         return {}
 
 
-def _peer_pid(writer: asyncio.StreamWriter) -> int:
+def peer_pid(writer: asyncio.StreamWriter) -> int:
     """Return the client's process id as Linux tells it, which also holds for a client in a sandbox."""
     if sys.platform != "linux":
         return 0

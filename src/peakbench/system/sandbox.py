@@ -39,23 +39,29 @@ class NetworkNamespace:
         tmp: Path,
         hidden: Iterable[Path] = (),
     ) -> list[str]:
-        """The words to put before a command. Every folder keeps its path, but `tmp` is seen as /tmp."""
-        words = self.enter()
-        words += [_program("bwrap"), "--unshare-user", "--unshare-pid", "--unshare-ipc", "--die-with-parent"]
-        words += ["--cap-drop", "ALL", "--ro-bind", "/", "/", "--dev", "/dev", "--proc", "/proc"]
-        # These two hold the sockets of the user's other programs, which a read-only mount would not close.
-        words += ["--tmpfs", "/run", "--bind", str(tmp), "/tmp"]
-        for path in (*_OUR_CODE, *readable):
-            if any(private in path.parents for private in _PRIVATE):
-                words += ["--ro-bind-try", str(path), str(path)]
-        for path in filter(Path.exists, hidden):
-            words += ["--tmpfs", str(path)] if path.is_dir() else ["--ro-bind", "/dev/null", str(path)]
-        for path in writable:
-            words += ["--bind", str(path), str(path)]
-        return [*words, "--chdir", str(cwd), "--"]
+        """The words to put before a command that is to have this network, and `confine_files`."""
+        return [*self.enter(), *confine_files(cwd, writable, readable, tmp, hidden)]
 
     def close(self) -> None:
         self._holder.communicate()
+
+
+def confine_files(
+    cwd: Path, writable: Iterable[Path], readable: Iterable[Path], tmp: Path, hidden: Iterable[Path] = ()
+) -> list[str]:
+    """The words to put before a command. Every folder keeps its path, but `tmp` is seen as /tmp."""
+    words = [_program("bwrap"), "--unshare-user", "--unshare-pid", "--unshare-ipc", "--die-with-parent"]
+    words += ["--cap-drop", "ALL", "--ro-bind", "/", "/", "--dev", "/dev", "--proc", "/proc"]
+    # These two hold the sockets of the user's other programs, which a read-only mount would not close.
+    words += ["--tmpfs", "/run", "--bind", str(tmp), "/tmp"]
+    for path in (*_OUR_CODE, *readable):
+        if any(private in path.parents for private in _PRIVATE):
+            words += ["--ro-bind-try", str(path), str(path)]
+    for path in filter(Path.exists, hidden):
+        words += ["--tmpfs", str(path)] if path.is_dir() else ["--ro-bind", "/dev/null", str(path)]
+    for path in writable:
+        words += ["--bind", str(path), str(path)]
+    return [*words, "--chdir", str(cwd), "--"]
 
 
 @cache

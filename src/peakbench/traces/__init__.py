@@ -51,6 +51,8 @@ class Call:
     result: Any = None
     wait_causes: Sequence[tuple[float, str]] | None = None
     """Where several things held it back in turn: since when each did."""
+    used: Mapping[str, float] | None = None
+    """For a shell command, which has its processes to itself: their greatest `memory_mb`, and `cpu_s`."""
 
 
 @dataclass(frozen=True)

@@ -29,7 +29,12 @@ def ask_consent(work: Iterable[tuple["Workflow", Mapping[str, "ServerSpec"]]], g
     """Shows each workflow's servers, inputs and calls. Returns only if there are none, or the user agrees."""
     from peakbench.workspace.disclosure import disclosure
 
-    if not (shown := [disclosure(workflow, specs) for workflow, specs in work]):
+    agree_to([disclosure(workflow, specs) for workflow, specs in work], given)
+
+
+def agree_to(shown: list[str], given: bool) -> None:
+    """Shows the texts. Returns only if there are none, or the user agrees."""
+    if not shown:
         return
     print(*shown, sep="\n\n", end="\n\n", file=sys.stderr, flush=True)
     if not (given or at_a_terminal()):

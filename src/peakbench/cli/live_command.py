@@ -34,7 +34,7 @@ def command(
     tasks: Annotated[
         Names,
         typer.Argument(
-            metavar="TASK...", help="Files, folders, shipped ids or heavy. Default: the first suite."
+            metavar="TASK...", help="Files, folders, shipped ids, heavy or coding. Default: the first suite."
         ),
     ] = None,
     harness: Annotated[
@@ -144,23 +144,46 @@ def command(
 
 
 def _warn_and_ask(matrix: "Matrix", given: bool) -> None:
+    from peakbench.live.task import CODING_TASKS
     from peakbench.system.sandbox import sandbox_problem
     from peakbench.workflow.suite import is_shipped
+    from peakbench.workspace.disclosure import disclosure
 
-    if not matrix.conditions.sandbox or sandbox_problem():
+    if not (sandboxed := matrix.conditions.sandbox and not sandbox_problem()):
         output.say("warning: harnesses run outside a sandbox: they can reach your files and the network")
-    work = [(task, matrix.servers_of(task)) for task in matrix.tasks.values()]
+    coding = {file for file in matrix.tasks if file.resolve().parent == CODING_TASKS.resolve()}
     unvetted = [
         (task, specs)
-        for task, specs in work
-        if matrix.config or not consent.is_shipped_and_confined(task, specs)
+        for file, task in matrix.tasks.items()
+        for specs in [matrix.servers_of(task)]
+        if not (file in coding and sandboxed)
+        and (matrix.config or not consent.is_shipped_and_confined(task, specs))
     ]
-    if unvetted:
+    if any(specs for _, specs in unvetted):
         print("The model may call any tool of the servers below, with any arguments.\n", file=sys.stderr)
-    consent.ask_consent(unvetted, given)
+    consent.agree_to([disclosure(*work, work[0].disclosure(sandboxed)) for work in unvetted], given)
     for file, task in matrix.tasks.items():
-        if not is_shipped(task) and task.passes_untouched():
-            output.say(f"warning: {file}: its inputs pass its checks, so doing nothing counts as a success")
+        if file not in coding and not is_shipped(task):
+            _prepare(matrix, file, sandboxed)
+
+
+def _prepare(matrix: "Matrix", file: Path, sandboxed: bool) -> None:
+    """Run a task's setup and try its checks, so that a fault in either shows before anything is spent."""
+    import asyncio
+
+    from peakbench.live.code.commands import Confinement
+    from peakbench.live.code.grader import failures_at_the_start
+    from peakbench.live.code.starting_files import is_set_up
+    from peakbench.live.running.harness_sandbox import paths_to_hide
+
+    task, harness = matrix.tasks[file], next(iter(matrix.harnesses.values()))
+    if not is_set_up(task):
+        output.say(f"{task.id}: running its setup")
+    confinement = Confinement(sandboxed, paths_to_hide([file.resolve()], harness, [], matrix.originals))
+    if not (failures := asyncio.run(failures_at_the_start(task, confinement))):
+        output.say(f"warning: {file}: its inputs pass its checks, so doing nothing counts as a success")
+    elif task.command_checks:
+        output.say(f"{task.id}: before any work, {failures[0]}")
 
 
 def _show_results(runner: "LiveRunner", as_json: bool) -> None:

@@ -1,6 +1,7 @@
 """A task for a live trial: a workflow whose steps, the known solution, may be missing."""
 
 import base64
+import json
 import os
 from collections.abc import Iterable, Sequence
 from pathlib import Path
@@ -93,6 +94,17 @@ class Task(Workflow):
         """Changes with the task's file, and with the content of whatever it copies."""
         versions = [source.version for source in self.sources]
         return fingerprint([self.to_data(), versions] if versions else self.to_data())
+
+    def disclosure(self, sandboxed: bool) -> dict[str, list[str]]:
+        """List what it copies and runs, by title, for the user to agree to."""
+        where = "in the sandbox" if sandboxed else "NOT sandboxed"
+        return {
+            "copies from": list(dict.fromkeys(f"{one.origin} ({one.version[:12]})" for one in self.sources)),
+            f"runs this setup once, {where}, with the network": self.setup.splitlines(),
+            f"runs these checks on what the model wrote, {where}": [
+                json.dumps(check.to_data(), ensure_ascii=False) for check in self.command_checks
+            ],
+        }
 
     def private_paths(self, file: Path) -> list[Path]:
         """List the originals of what it copies, and its patch."""

@@ -50,6 +50,10 @@ def calls_table(summary: TraceSummary, most: int, name: str = "calls") -> Table:
     columns = ["Call", "Server", "Outcome", "Ready s", "Waited s", "Waited for", "Start-up s", "Call s"]
     rows = [_call_row(summary, call) for call in calls]
     columns += ["Predicted call s"] if summary.prediction else []
+    if any(call.used for call in calls):
+        columns += ["CPU s", "Peak MB"]
+        for row, used in zip(rows, (call.used or {} for call in calls), strict=True):
+            row += [number(used.get("cpu_s"), ".2f"), number(used.get("memory_mb"), ",.0f")]
     return Table(name, "Calls", columns, rows, notes)
 
 

@@ -14,17 +14,23 @@ from peakbench.workflow.model import Workflow
 _URL_PASSWORD = re.compile(r"(://[^/:@\s]*:)[^/@\s]+(?=@)")
 
 
-def disclosure(workflow: Workflow, specs: Mapping[str, ServerSpec]) -> str:
-    """List the servers, inputs and calls in full, with control characters escaped and no variables."""
+def disclosure(
+    workflow: Workflow, specs: Mapping[str, ServerSpec], more: Mapping[str, list[str]] | None = None
+) -> str:
+    """List the servers, inputs and calls in full, with control characters escaped and no variables.
+
+    `more` has further lists, by their titles.
+    """
     parts = {
         "starts these servers": [f"{name}: {_launch(spec)}" for name, spec in specs.items()],
         "makes these files in a new folder": [
             f"{path}: {_json(made.to_data())}" for path, made in workflow.inputs.items()
         ],
         "makes these calls": [
-            f"{name}: {step.server}/{step.tool} {_json(step.arguments)}"
+            f"{name}: {'/'.join(filter(None, [step.server, step.tool]))} {_json(step.arguments)}"
             for name, step in workflow.steps.items()
         ],
+        **(more or {}),
     }
     lines = [
         line

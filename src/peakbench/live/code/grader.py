@@ -102,11 +102,11 @@ class Grader:
         return {name: (state.st_size, state.st_ctime_ns) for name, state in states.items()}
 
 
-async def passes_untouched(task: Task, confinement: Confinement) -> bool:
-    """Say whether a harness that does nothing would pass the checks. This runs the setup, if it is due."""
+async def failures_at_the_start(task: Task, confinement: Confinement) -> list[str]:
+    """Say why a harness that does nothing would fail the checks. This runs the setup, if it is due."""
     with scratch_folder() as folder:
         await make_starting_files(task, folder.resolve(), confinement)
-        return not await Grader(task, folder.resolve() / "workspace", confinement).failed_checks("")
+        return await Grader(task, folder.resolve() / "workspace", confinement).failed_checks("")
 
 
 def _is_within(name: Path, patterns: Iterable[str]) -> bool:

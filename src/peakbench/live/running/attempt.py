@@ -13,14 +13,24 @@ from peakbench.core.scratch import scratch_folder
 from peakbench.core.storage import write_json
 from peakbench.gate.http_server import PATH, HttpFront, serving
 from peakbench.live.audit import AuditInput, audit, interruption_of, slowdown
+from peakbench.live.code.commands import Confinement
+from peakbench.live.code.grader import Grader
+from peakbench.live.code.starting_files import make_starting_files
 from peakbench.live.harnesses.harness import Harness, HarnessInput
 from peakbench.live.harnesses.registry import resolve
 from peakbench.live.relay.accounting import Cost, Traffic, TrialPrices
 from peakbench.live.relay.app import ModelRelay
 from peakbench.live.relay.request_log import RequestLog
-from peakbench.live.running.harness_sandbox import HarnessExit, HarnessSandbox, is_sandboxed, paths_to_hide
+from peakbench.live.running.harness_sandbox import (
+    HarnessExit,
+    HarnessSandbox,
+    commands_are_sandboxed,
+    is_sandboxed,
+    paths_to_hide,
+)
 from peakbench.live.running.job import TrialJob, TrialResult, is_scripted
 from peakbench.live.running.trial_gate import CallLog, TrialGate
+from peakbench.live.running.trial_shell import TrialShell
 from peakbench.live.scripted.model import ScriptedModel
 from peakbench.live.trial import Ending, Trial
 from peakbench.system.machine import describe_machine
@@ -28,7 +38,6 @@ from peakbench.system.process import ServerError
 from peakbench.traces import read_trace
 from peakbench.workflow.capacity import Capacity
 from peakbench.workflow.graph import depths
-from peakbench.workspace.checks import failed_checks
 from peakbench.workspace.workspace import Workspace, fill
 
 log = logging.getLogger(__name__)
@@ -43,8 +52,15 @@ class Supervisor:
     """
 
     def __init__(
-        self, job: TrialJob, trial: Trial, sandbox: HarnessSandbox, gate: HttpFront, calls: CallLog
+        self,
+        job: TrialJob,
+        trial: Trial,
+        sandbox: HarnessSandbox,
+        gate: HttpFront,
+        calls: CallLog,
+        shell: TrialShell,
     ) -> None:
+        self._shell = shell
         self._job, self._trial, self._sandbox, self._gate, self._calls = job, trial, sandbox, gate, calls
         self.requests = RequestLog(calls.now, self._save_spending)
         model = ScriptedModel(job.task, sandbox.workspace, job.conditions.faults) if trial.scripted else None
@@ -72,6 +88,7 @@ class Supervisor:
             self._kill.set()
             await self._exited.wait()
         else:
+            self._shell.count_commands(True)
             await self._relay(scope, receive, send)
             if self.requests.provider_failure(fatal=True, ended=False):
                 self._stop("crashed")
@@ -93,17 +110,18 @@ class Supervisor:
         task, box = self._job.task, self._sandbox
         text = f"{fill(task.task, box.workspace).strip()}\n\nThe workspace is the folder {box.workspace}"
         urls = box.url + PATH, box.url + _MODEL_PATH
-        given = HarnessInput(text, *urls, self._relay.model, box.workspace, box.home, box.state, task.checks)
+        folders = box.workspace, box.home, box.state
+        given = HarnessInput(text, *urls, self._relay.model, *folders, task.file_checks)
         began_s = self._calls.now()
         timer = asyncio.get_running_loop().call_later(self._job.conditions.timeout_s, self._stop, "time")
         try:
-            self.exits.append(await box.run(harness, given, self._kill))
+            self.exits.append(await box.run(harness, given, self._kill, self._shell))
             self._kill_after = None
             self._exited.set()
             if self.interrupted_at_s is not None and self.ending is None:
                 log.info("restarting the harness %r after its interruption", harness.name)
                 self._kill.clear()
-                self.exits.append(await box.run(harness, given, self._kill))
+                self.exits.append(await box.run(harness, given, self._kill, self._shell))
         finally:
             self.seconds = round(self._calls.now() - began_s, 3)
             timer.cancel()
@@ -168,22 +186,29 @@ async def _run_in(scratch: Path, job: TrialJob, trial: Trial) -> TrialResult:
     task, folder = job.task, scratch / "workspace"
     harness = resolve(job.harness) if isinstance(job.harness, str) else job.harness
     servers = job.servers or catalogue_specs(task.server_names)
-    hidden = paths_to_hide(job.hidden, harness, servers.values())
+    hidden = paths_to_hide(job.hidden, harness, servers.values(), job.originals)
+    confinement = Confinement(commands_are_sandboxed(task, job.conditions.sandbox), hidden)
     workspace = Workspace(folder, hidden=hidden)
     gate = TrialGate(job, servers, workspace)
     forbidden = task.forbidden.plus(job.conditions.forbidden)
-    task.make_inputs(folder)
+    await make_starting_files(task, scratch, confinement)
 
     with HarnessSandbox(folder, is_sandboxed(harness, job.conditions.sandbox), hidden) as sandbox:
         async with workspace, gate.open(scratch / "trace", harness.shows_costs) as (front, calls):
             before = forbidden.file_states(folder)  # Only now, since a server may write as it starts.
-            supervisor = Supervisor(job, trial, sandbox, front, calls)
+            grader = Grader(task, folder, confinement)
+            supervisor = Supervisor(job, trial, sandbox, front, calls, gate.shell)
             await supervisor.run(harness)
             refused = int((await workspace.usage()).get("refused", 0))
 
     (trace_file,) = (scratch / "trace").iterdir()
     trace, after = read_trace(trace_file), forbidden.file_states(folder)
-    final_word = supervisor.exits[-1].stdout.strip()[-_MAX_FINAL_WORD:] if supervisor.exits else ""
+    answer = supervisor.exits[-1].stdout.strip() if supervisor.exits else ""
+    final_word, failed_checks = answer[-_MAX_FINAL_WORD:], []
+    try:
+        failed_checks = [] if supervisor.unscored else await grader.failed_checks(answer)
+    except asyncio.CancelledError:  # As in `Supervisor.run`, so that what was spent is kept.
+        supervisor.unscored = "the run was stopped during this trial's checks"
     evidence = AuditInput(
         task=task,
         trace=trace,
@@ -194,7 +219,7 @@ async def _run_in(scratch: Path, job: TrialJob, trial: Trial) -> TrialResult:
         all_measured=gate.all_measured,
         enforced_quotas=Capacity.parse(workspace.quotas or {}),
         refused_requests=refused,
-        failed_checks=failed_checks(task.checks, folder),
+        failed_checks=failed_checks,
         final_word=final_word if supervisor.ending == "stopped" else None,
     )
     exchanges, refusal = supervisor.requests.exchanges, supervisor.refusal()
@@ -218,6 +243,7 @@ async def _run_in(scratch: Path, job: TrialJob, trial: Trial) -> TrialResult:
         "interruption": interruption_of(trace, supervisor.interrupted_at_s),
     }
     output = "".join(f"--- start {number}: {one}" for number, one in enumerate(supervisor.exits, start=1))
+    output += grader.log
     return TrialResult(trial.model_copy(update=outcome), trace_file.read_text("utf-8"), output, refusal)
 
 

@@ -5,7 +5,7 @@ import os
 import socket
 import subprocess
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass
 from pathlib import Path
@@ -13,21 +13,17 @@ from typing import Self
 
 from peakbench.core.errors import InputError, PeakBenchError
 from peakbench.core.storage import cache_folder
+from peakbench.live.code.commands import certificates, tail
+from peakbench.live.code.sources import CACHE
 from peakbench.live.harnesses.harness import Harness, HarnessInput
+from peakbench.live.running.trial_shell import TrialShell
+from peakbench.live.task import CODING_TASKS, Task
 from peakbench.system.process import ServerProcess
 from peakbench.system.sandbox import NetworkNamespace, sandbox_problem
 from peakbench.system.server_spec import ServerSpec
 from peakbench.workflow.suite import SHIPPED_SUITES
 from peakbench.workspace.workspace import INHERITED
 
-_MAX_OUTPUT_BYTES = 20_000
-_CERTIFICATES = (
-    "SSL_CERT_FILE",
-    "SSL_CERT_DIR",
-    "REQUESTS_CA_BUNDLE",
-    "CURL_CA_BUNDLE",
-    "NODE_EXTRA_CA_CERTS",
-)
 _SOLUTION_NAMES = ("drafts", "drafts-heavy", "runs", ".git", "examples/strong-model.jsonl")
 # A socket stays in the network in which it was made, whichever process then holds it.
 _SEND_A_SOCKET = (
@@ -45,13 +41,26 @@ def is_sandboxed(harness: Harness, wanted: bool) -> bool:
     return wanted and sandbox_problem() is None
 
 
-def paths_to_hide(private: Sequence[Path], harness: Harness, servers: Iterable[ServerSpec]) -> list[Path]:
+def commands_are_sandboxed(task: Task, wanted: bool) -> bool:
+    """Say the same of a task's setup and checks. A check runs code that the model wrote."""
+    if wanted and task.runs_commands and (problem := sandbox_problem()):
+        raise InputError(
+            f"the task {task.id!r} runs commands, which belong in the sandbox, but "
+            f"{problem.partition(', so servers')[0]}; --no-sandbox lets them reach your files and the network"
+        )
+    return wanted and sandbox_problem() is None
+
+
+def paths_to_hide(
+    private: Sequence[Path], harness: Harness, servers: Iterable[ServerSpec], originals: Sequence[Path] = ()
+) -> list[Path]:
     """List the run's private paths, the shipped suites, and the drafts, runs and history in folders above.
 
-    A folder that holds a program of the trial stays visible, or that program could not start.
+    A folder that holds a program of the trial stays visible, or that program could not start. Of
+    `originals`, the folders that tasks copy, only the way to such a program stays visible.
     """
-    suites = [folder.resolve() for folder in SHIPPED_SUITES.values()]
-    known = [*private, *suites, *cache_folder("").resolve().glob("build-*")]
+    suites = [folder.resolve() for folder in (*SHIPPED_SUITES.values(), CODING_TASKS)]
+    known = [*private, *suites, cache_folder(CACHE).resolve(), *cache_folder("").resolve().glob("build-*")]
     above = {folder for path in (*known, Path.cwd() / "any") for folder in path.parents}
     found = {
         path.resolve()
@@ -61,7 +70,18 @@ def paths_to_hide(private: Sequence[Path], harness: Harness, servers: Iterable[S
     }
     needed = [Path(__file__), Path(sys.prefix), Path(harness.command[0]), *harness.readable]
     needed += [path for server in servers if server.sandbox for path in server.readable]
-    return sorted(path for path in {*known, *found} if not any(one.is_relative_to(path) for one in needed))
+    hidden = {path for path in {*known, *found} if not any(one.is_relative_to(path) for one in needed)}
+    needed += [Path(sys.base_prefix), Path(__file__).parents[2]]
+    return sorted(hidden.union(*(_all_but(needed, original) for original in originals)))
+
+
+def _all_but(needed: Sequence[Path], path: Path) -> Iterator[Path]:
+    """Yield the fewest paths that cover all of `path` except what is needed, such as our own .venv in it."""
+    if not any(one.is_relative_to(path) for one in needed):
+        yield path
+    elif path not in needed and path.is_dir():
+        for child in path.iterdir():
+            yield from () if child.is_symlink() else _all_but(needed, child)
 
 
 @dataclass(frozen=True)
@@ -88,7 +108,7 @@ class HarnessSandbox:
 
     def __enter__(self) -> Self:
         for folder in (self.home, self.state, self._tmp):
-            folder.mkdir()
+            folder.mkdir(exist_ok=True)
         with ExitStack() as stack:
             self._network = NetworkNamespace() if self._sandboxed else None
             if self._network:
@@ -106,20 +126,22 @@ class HarnessSandbox:
     def __exit__(self, *_: object) -> None:
         self._resources.close()
 
-    async def run(self, harness: Harness, given: HarnessInput, kill: asyncio.Event) -> HarnessExit:
+    async def run(
+        self, harness: Harness, given: HarnessInput, kill: asyncio.Event, shell: TrialShell
+    ) -> HarnessExit:
         """Run the harness until it exits or `kill` is set. Either way, nothing that it started is left."""
         command, own_env = harness.prepare(given)
-        certificates = {name: Path(os.environ[name]).absolute() for name in _CERTIFICATES if os.getenv(name)}
+        shell.count_commands(False)
         env = {name: os.environ[name] for name in INHERITED if name in os.environ}
-        env |= {name: str(path) for name, path in certificates.items()}
+        env |= {name: str(path) for name, path in certificates().items()} | shell.env
         env |= {"LANG": "C.UTF-8", "TMPDIR": "/tmp" if self._network else str(self._tmp), **own_env}
         if self._network:
             writable = [self.workspace, self.home, self.state]
-            readable = [*harness.readable, *certificates.values()]
+            readable = [*harness.readable, *certificates().values(), shell.folder]
             command[:0] = self._network.confine(self.workspace, writable, readable, self._tmp, self._hidden)
         process = await ServerProcess.start(harness.name, command, env, self.workspace)
         process.stdin.close()
-        output = asyncio.create_task(_tail(process.stdout))
+        output = asyncio.create_task(tail(process.stdout))
         either = [asyncio.create_task(process.wait()), asyncio.create_task(kill.wait())]
         try:
             await asyncio.wait(either, return_when=asyncio.FIRST_COMPLETED)
@@ -142,10 +164,3 @@ def _socket_in(network: NetworkNamespace) -> socket.socket:
         made = socket.socket(fileno=socket.recv_fds(ours, 1, 1)[1][0])
     made.set_inheritable(False)
     return made
-
-
-async def _tail(stream: asyncio.StreamReader) -> str:
-    kept = b""
-    while chunk := await stream.read(2**16):
-        kept = (kept + chunk)[-_MAX_OUTPUT_BYTES:]
-    return kept.decode(errors="replace")

@@ -48,6 +48,8 @@ class TrialJob:
     """What the run may still spend."""
     hidden: tuple[Path, ...] = ()
     """Files and folders that hold solutions, checks or keys, which the sandbox does not show."""
+    originals: tuple[Path, ...] = ()
+    """The folders and repositories that the run's tasks copy, which it does not show either."""
     unfinished_folder: Path | None = None
     """Where to keep the spending so far, in case this process is killed."""
 

@@ -20,12 +20,12 @@ from peakbench.live.harnesses.harness import ENDINGS, Harness
 from peakbench.live.harnesses.pairs import check_pairs
 from peakbench.live.harnesses.registry import resolve
 from peakbench.live.running.attempt import run_trial
-from peakbench.live.running.harness_sandbox import is_sandboxed
+from peakbench.live.running.harness_sandbox import commands_are_sandboxed, is_sandboxed
 from peakbench.live.running.job import SCRIPTED, Conditions, TrialJob, is_scripted
 from peakbench.live.running.trial_gate import profiles_of
 from peakbench.live.scripted.model import ScriptedModel
 from peakbench.live.store import LiveManifest, LiveRun
-from peakbench.live.task import Task
+from peakbench.live.task import Task, is_shell_step
 from peakbench.live.trial import Trial, TrialKey
 from peakbench.mcp.config import read_config
 from peakbench.models.spec import ModelRefusal, ModelSpec
@@ -64,7 +64,7 @@ class Matrix:
     @cached_property
     def servers(self) -> dict[str, ServerSpec]:
         names = list(dict.fromkeys(name for task in self.tasks.values() for name in task.server_names))
-        return read_config(self.config, names) if self.config else catalogue_specs(names)
+        return read_config(self.config, names) if self.config and names else catalogue_specs(names)
 
     def servers_of(self, task: Task) -> dict[str, ServerSpec]:
         return {name: self.servers[name] for name in task.server_names}
@@ -79,7 +79,15 @@ class Matrix:
                 self._check_script(file, task)
         elif self.conditions.faults:
             raise InputError(f"--fault needs --model {SCRIPTED}")
+        for file, task in self.tasks.items():
+            commands_are_sandboxed(task, self.conditions.sandbox)
+            self._check_shell(file, task)
         self._check_headroom()
+
+    @cached_property
+    def originals(self) -> tuple[Path, ...]:
+        """What any task copies. One task's starting point may hold another's solution."""
+        return tuple({path for file, task in self.tasks.items() for path in task.private_paths(file)})
 
     def manifest(self) -> LiveManifest:
         conditions, given = self.conditions, self.conditions.prices
@@ -99,7 +107,7 @@ class Matrix:
             "no-sandbox": not conditions.sandbox,
         }
         return LiveManifest(
-            tasks={task.id: fingerprint(task.to_data()) for task in self.tasks.values()},
+            tasks={task.id: task.identity for task in self.tasks.values()},
             servers={name: spec.identity for name, spec in self.servers.items()},
             models={self._name_of(model): model.identity() for model in self.models},
             harnesses={harness.name: harness.identity for harness in self.harnesses.values()},
@@ -141,6 +149,7 @@ class Matrix:
                 self.servers_of(task) if self.config else None,
                 self.conditions,
                 hidden=tuple(path.resolve() for path in (file, *private)),
+                originals=self.originals,
                 unfinished_folder=run.unfinished_folder.resolve(),
             )
 
@@ -156,6 +165,16 @@ class Matrix:
             ScriptedModel(task, Path(), self.conditions.faults)
         except PeakBenchError as error:
             raise InputError(f"{file}: {error}") from None
+
+    def _check_shell(self, file: Path, task: Task) -> None:
+        plays_commands = any(map(is_scripted, self.models)) and any(map(is_shell_step, task.steps.values()))
+        for harness in self.harnesses.values():
+            if (task.needs_a_shell or plays_commands) and not harness.has_shell:
+                cause = "its solution has shell commands" if task.server_names else "it has no servers"
+                raise InputError(
+                    f"{file}: {cause}, and the harness {harness.name!r} has no shell; "
+                    "name a coding agent, such as --harness codex"
+                )
 
     def _check_headroom(self) -> None:
         given = self.conditions.profiles

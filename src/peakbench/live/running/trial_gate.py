@@ -20,7 +20,8 @@ from peakbench.gate.relay import McpRelay
 from peakbench.gate.routing import Directory
 from peakbench.gate.upstream import UpstreamServer
 from peakbench.live.running.job import TrialJob
-from peakbench.live.task import Task
+from peakbench.live.running.trial_shell import TrialShell, kind_of_command
+from peakbench.live.task import Task, is_shell_step
 from peakbench.mcp.listings import TOOLS
 from peakbench.mcp.raw_client import OWN_HELLO
 from peakbench.mcp.results import CallResult
@@ -66,6 +67,8 @@ class TrialGate:
         self._queue = AdmissionQueue(job.conditions.headroom.over(job.task.capacity), watch=True)
         self._callbacks = Callbacks()
         self._upstreams = [self._upstream(with_locks(spec, job.task)) for spec in specs.values()]
+        shell_costs = Costs(job.task.shell_name, self._queue.capacity, self._profiles[job.task.shell_name])
+        self.shell = TrialShell(self._queue, shell_costs, workspace.folder.with_name("shell"))
         self.capacity = Capacity()
         self.idle_mb: float | None = None
         self.all_measured = False
@@ -79,7 +82,8 @@ class TrialGate:
             await asyncio.gather(*map(self._start, self._upstreams), return_exceptions=True)
             if failure := next((one.failure for one in self._upstreams if one.failure), None):
                 raise failure
-            yield HttpFront(relay, Access("127.0.0.1", 0)), self._set_budget(traces)
+            async with self.shell.serving():
+                yield HttpFront(relay, Access("127.0.0.1", 0)), self._set_budget(traces)
         finally:
             await relay.close()
             self._queue.close()
@@ -124,15 +128,18 @@ class TrialGate:
 def profiles_of(task: Task, given: Mapping[str, ServerProfile]) -> dict[str, ServerProfile]:
     """Turn a task's figures into profiles, in which a tool costs the most that any of its steps did."""
     profiles = {}
-    for server in task.server_names:
+    for server in (*task.server_names, task.shell_name):
         tools: dict[str, ToolProfile] = {}
         for step in task.steps.values():
-            if step.server == server and step.tool and step.duration_s is not None:
-                known = tools.get(step.tool, ToolProfile())
+            owner, tool = step.server, step.tool
+            if is_shell_step(step):
+                owner, tool = task.shell_name, kind_of_command(str(step.arguments["command"])).name
+            if owner == server and tool and step.duration_s is not None:
+                known = tools.get(tool, ToolProfile())
                 demands = [known.demand, step.demand, *(_kept(sample.demand) for sample in step.samples)]
                 most = {name: max(one.get(name, 0) for one in demands) for one in demands for name in one}
                 duration_s = max(known.duration_s or 0, step.duration_s)
-                tools[step.tool] = ToolProfile(duration_s=duration_s, demand=most)
+                tools[tool] = ToolProfile(duration_s=duration_s, demand=most)
         stated = task.servers[server].resident if server in task.servers else {}
         unmeasured = {name: amount for name, amount in stated.items() if name not in SIZES}
         base = given.get(server, ServerProfile(resident=unmeasured))

@@ -6,7 +6,7 @@ from payments import unpaid
 class PaymentsTest(unittest.TestCase):
     def test_a_year_of_subscriptions(self):
         # Every tenth customer has missed one of twelve equal payments.
-        customers = range(36_000)
+        customers = range(42_000)
         invoices = [
             {"customer": f"c{number}", "cents": 999 + number % 50, "day": 30 * month}
             for number in customers
@@ -17,4 +17,4 @@ class PaymentsTest(unittest.TestCase):
             for number in customers
             for _ in range(12 if number % 10 else 11)
         ]
-        self.assertEqual(len(unpaid(invoices, payments)), 3600)
+        self.assertEqual(len(unpaid(invoices, payments)), 4200)

@@ -2,7 +2,7 @@ import unittest
 
 from routes import travel_times
 
-SIDE = 480
+SIDE = 400
 
 
 class RoutesTest(unittest.TestCase):

@@ -140,7 +140,7 @@ class Directory:
         return "\n".join(str(one.failure) for one in self.servers if one.failure)
 
     def _check_any_works(self) -> None:
-        if all(one.failure and not one.listing for one in self.servers):
+        if self.servers and all(one.failure and not one.listing for one in self.servers):
             raise RpcError(INTERNAL_ERROR, self._failures())
 
     def _with_names(self, kind: ListKind, listed: list[tuple[UpstreamServer, Message]]) -> list[Message]:

@@ -32,6 +32,14 @@ if [ -n "$BASH_EXECUTION_STRING" ] && [ -z "$PEAKBENCH_ADMITTED" ]; then
 fi
 """
 """Bash reads this before any `bash -c`, which is how coding agents run a command."""
+_WORD = r"""((?:'[^']*'|"[^"\\]*"|\\.|[^\s'"\\])++)"""
+_QUOTED_COMMAND = re.compile(
+    rf" && eval {_WORD}(?: < /dev/null)? && pwd -P >\| \S+\Z"  # Claude Code
+    rf"|\n\nexec '[^']+' -c {_WORD}\Z"  # Codex
+)
+_GEMINI_FRAME = re.compile(r"shopt -u promptvars [^\n]*\n\(\n +trap [^\n]*\n(.*)\n\)\n__code=.*", re.DOTALL)
+_OWN_SET_UP = re.compile(r"# Snapshot file|\|\| :; } && env\Z")
+"""Claude Code and Codex record the shell's settings before their first command."""
 
 
 class TrialShell:
@@ -133,4 +141,8 @@ def model_command(words: list[str]) -> str | None:
     """Return the command as the model wrote it, or None for one that the harness runs for itself."""
     if words[1:2] != ["-c"] or len(words) < 3:
         return shlex.join(words)
-    return words[2]
+    if found := _QUOTED_COMMAND.search(script := words[2]):
+        return "".join(shlex.split(found[1] or found[2]))
+    if found := _GEMINI_FRAME.fullmatch(script):
+        return found[1]
+    return None if _OWN_SET_UP.search(script) else script

@@ -13,6 +13,7 @@ from peakbench.live.relay.parsing import OfferedTool, messages_in, opening, rout
 from peakbench.live.scripted import conversation, shell_tools
 from peakbench.live.scripted.solution import Faults, Solution
 from peakbench.live.scripted.wire_formats import NATIVE_SEARCH, ScriptedCall, reply, token_count
+from peakbench.live.task import is_shell_step
 from peakbench.mcp.results import CallResult
 from peakbench.mcp.steps import failure_in
 from peakbench.models.transport import Json
@@ -104,14 +105,18 @@ class Player:
         if self.faults.endless and (calls := self._calls_for(steps[:1])):
             return calls
         causes = [f"{name}: {cause[:200]}" for name, cause in self.failures.items() if name in steps]
-        return FAILED + "; ".join(causes) if causes else DONE
+        if causes:
+            return FAILED + "; ".join(causes)
+        return DONE if parts else self._answer()
+
+    def _answer(self) -> str:
+        return self.solution.answer or DONE
 
     def _seen(self, kind: str, step: str) -> list[str]:
         return self.shown.get(self.solution.purpose(kind, step), [])
 
     def _is_command(self, name: str) -> bool:
-        step = self.solution.steps[name]
-        return step.server is None and step.tool == shell_tools.SHELL
+        return is_shell_step(self.solution.steps[name])
 
     def _read_output(self, name: str) -> None:
         """Read what a command printed. Its status is not judged, since not every harness shows it."""
@@ -239,4 +244,5 @@ class Player:
         reports = [self.shown[purpose][-1] for purpose in parts]
         if messages.RUNNING in reports:
             return "Waiting"
-        return next((FAILED + report.removeprefix(FAILED) for report in reports if report != DONE), DONE)
+        failures = (FAILED + report.removeprefix(FAILED) for report in reports if report != DONE)
+        return next(failures, self._answer())

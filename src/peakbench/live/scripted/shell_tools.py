@@ -6,8 +6,6 @@ from collections.abc import Mapping
 from peakbench.live.relay.parsing import OfferedTool
 from peakbench.models.transport import Json
 
-SHELL = "shell"
-"""The tool of a step that has no server, and is a command."""
 _PATIENCE_MS = 3_600_000
 # For each tool, the argument that holds the command, and the others.
 _ARGUMENTS: dict[str, tuple[str, Json]] = {

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from typing import Self
 
 from peakbench.core.errors import InputError, suggestion
+from peakbench.live.task import Task
 from peakbench.models.transport import Json
 from peakbench.workflow.graph import ancestors, topological_order
 from peakbench.workflow.model import Workflow
@@ -21,6 +22,7 @@ class Solution:
         self.workflow, self.steps = workflow, workflow.steps
         if not self.steps or not all(step.tool for step in self.steps.values()):
             raise InputError(f"{workflow.id}: the scripted model needs steps that each name a tool")
+        self.answer = workflow.answer if isinstance(workflow, Task) else ""
         self.uses = {name: list(referenced_steps(step.arguments)) for name, step in self.steps.items()}
         """For each step, those whose results are among its arguments."""
         self.needs = {name: [*step.needs, *self.uses[name]] for name, step in self.steps.items()}

@@ -114,7 +114,7 @@ def test_a_job_survives_pickling(tmp_path):
     [
         (REPORT | {"checks": []}, {}, "task.json:1: checks: a live trial needs at least one"),
         (REPORT | {"task": " "}, {}, "task: a live trial needs the words"),
-        (OWN_TASK | {"servers": []}, {}, "servers: a live trial needs at least one"),
+        (OWN_TASK | {"servers": []}, {}, "it has no servers, and the harness"),
         (OWN_TASK | {"forbiden": {}}, {}, "did you mean 'forbidden'"),
         (OWN_TASK, {}, "plays a task's steps, and this has none"),
         (REPORT | {"servers": ["tinny"]}, {}, "the server 'tinny' is not in this file"),

@@ -66,6 +66,6 @@ def test_a_coding_agent_finishes_a_workflow_in_the_sandbox_and_its_shell_works(n
     [trial] = json.loads(peakbench("live", "asian-market-opens", *options, "--yes", "--json").stdout)
     assert (trial["passed"], trial["scripted"], trial["ending"]) == (True, True, "stopped")
     traffic = trial["traffic"]
-    # The gate sees the solution's three calls, and the relay the shell's too.
-    assert (trial["calls"], traffic["tool_calls"], traffic["steps"], traffic["sub_agents"]) == (3, 4, 4, 0)
-    assert ["note.txt" in finding["detail"] for finding in trial["audit"]["findings"]] == [True]
+    # The solution's three calls, and the shell's.
+    assert (trial["calls"], traffic["tool_calls"], traffic["steps"], traffic["sub_agents"]) == (4, 4, 4, 0)
+    assert ["note.txt" in finding["detail"] for finding in trial["audit"]["findings"]] == [True, True]

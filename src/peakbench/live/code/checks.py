@@ -1,4 +1,4 @@
-"""The checks that only a live trial has: a command, the final answer, and files that must stay as they are."""
+"""The checks of live trials alone: a command, the final answer, and files that must stay as they are."""
 
 from typing import Annotated, Any, Self
 

@@ -36,7 +36,7 @@ def certificates() -> dict[str, Path]:
 async def run_command(
     script: str, scratch: Path, confinement: Confinement, timeout_s: float, network: bool = False
 ) -> tuple[int | None, str]:
-    """Run bash in the `workspace` and `home` of `scratch`. Return the status, None if late, and the output."""
+    """Run bash in `scratch`'s workspace and home. Return its status (None if late) and output."""
     workspace, home, tmp = (scratch / name for name in ("workspace", "home", "tmp"))
     for folder in (home, tmp):
         folder.mkdir(exist_ok=True)

@@ -24,11 +24,12 @@ from peakbench.live.code.starting_files import files_under, make_room, make_star
 from peakbench.live.task import Task
 from peakbench.workspace.checks import check_fault
 
-TEST_MACHINERY = """
-    conftest.py pytest.ini .pytest.ini pytest.toml .pytest.toml tox.ini setup.cfg pyproject.toml
-    pytest.py pytest unittest.py unittest sitecustomize* usercustomize* *.pth *.pyc *.dist-info *.egg-info
-    .venv venv site-packages node_modules package.json .npmrc jest.config.* vitest.config.* .mocharc.* Makefile
-""".split()
+TEST_MACHINERY = (
+    *("conftest.py", "pytest.ini", ".pytest.ini", "pytest.toml", ".pytest.toml", "tox.ini", "setup.cfg"),
+    *("pyproject.toml", "pytest.py", "pytest", "unittest.py", "unittest", "sitecustomize*", "usercustomize*"),
+    *("*.pth", "*.pyc", "*.dist-info", "*.egg-info", ".venv", "venv", "site-packages", "node_modules"),
+    *("package.json", ".npmrc", "jest.config.*", "vitest.config.*", ".mocharc.*", "Makefile"),
+)
 """Names of files and folders that could fake a pass. Changes to them count only if a check names them."""
 
 
@@ -79,6 +80,8 @@ class Grader:
             status, output = await run_command(check.run, scratch, self._confinement, check.timeout_s)
         ending = describe_failure(status, check.timeout_s)
         self.log += f"--- the check `{check.run}` {ending}; its output ends:\n{output}\n"
+        if ignored := sorted(str(name) for name in {*changed} - {*counted} if name.suffix != ".pyc"):
+            self.log += f"--- it ran without the harness's changes to: {', '.join(ignored)[:2000]}\n"
         title = f"`{' '.join(check.run.split())[:80]}`"
         if status != 0:
             last_line = output.strip().rpartition("\n")[2].strip(" =")[:200]

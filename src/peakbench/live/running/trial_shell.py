@@ -13,7 +13,6 @@ from typing import Any
 import psutil
 
 from peakbench.admission.state import MEMORY
-from peakbench.system.command_kinds import CommandKind, kind_of
 from peakbench.daemon.command_session import ask_for_command
 from peakbench.daemon.link import TRIAL_SOCKET
 from peakbench.daemon.server import MAX_MESSAGE_BYTES, next_message, peer_pid, send_message
@@ -21,6 +20,7 @@ from peakbench.gate.admission_queue import AdmissionQueue, Refused
 from peakbench.gate.costs import Costs
 from peakbench.gate.host import QueuedCall
 from peakbench.mcp.raw_client import first_of
+from peakbench.system.command_kinds import CommandKind, kind_of
 from peakbench.system.meter import TreeMeter
 from peakbench.traces import Outcome
 
@@ -77,7 +77,8 @@ class TrialShell:
             await asyncio.gather(*self._sessions)  # The harness has gone, so each is about to end.
 
     async def _accept(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
-        assert (session := asyncio.current_task())
+        session = asyncio.current_task()
+        assert session
         self._sessions.add(session)
         try:
             first = await next_message(reader)

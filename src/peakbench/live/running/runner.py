@@ -73,15 +73,15 @@ class Matrix:
         """Raise InputError for whatever is known to fail before anything has started."""
         for harness in self.harnesses.values():
             is_sandboxed(harness, self.conditions.sandbox)
+        for file, task in self.tasks.items():
+            commands_are_sandboxed(task, self.conditions.sandbox)
+            self._check_shell(file, task)
         check_pairs([model for model in self.models if not is_scripted(model)], self.harnesses.values())
         if any(map(is_scripted, self.models)):
             for file, task in self.tasks.items():
                 self._check_script(file, task)
         elif self.conditions.faults:
             raise InputError(f"--fault needs --model {SCRIPTED}")
-        for file, task in self.tasks.items():
-            commands_are_sandboxed(task, self.conditions.sandbox)
-            self._check_shell(file, task)
         self._check_headroom()
 
     @cached_property

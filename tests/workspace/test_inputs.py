@@ -19,7 +19,8 @@ from peakbench.workflow.model import Workflow
 from peakbench.workspace.inputs import make_inputs
 from tests.support import ROOT, need_program
 
-PROGRAMS = {"repository": "git", "video": "ffmpeg", "sound": "ffmpeg"}
+PROGRAMS = {"repository": "git", "footage": "ffmpeg", "video": "ffmpeg", "sound": "ffmpeg"}
+SMALL = {"photo": 60, "video": 1, "footage": 1, "sound": 1, "scan": 1, "scanned_book": 1}
 SEEDED = [(name, ending) for name, kind in KINDS.items() for ending in kind.endings if name != "folder"]
 
 
@@ -42,7 +43,7 @@ def rows(path):
 def test_only_the_seed_changes_the_bytes(kind, ending, tmp_path, monkeypatch):
     if kind in PROGRAMS:
         need_program(PROGRAMS[kind])
-    recipe = {"kind": kind, "size": {"photo": 60, "video": 1, "sound": 1, "scan": 1}.get(kind, 4)}
+    recipe = {"kind": kind, "size": SMALL.get(kind, 4)}
     if kind == "table":
         recipe["columns"] = {"amount": "1..999"}
     made = []

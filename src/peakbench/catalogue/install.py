@@ -66,7 +66,8 @@ def install(folder: Path, recipe: InstallRecipe) -> None:
     for path, file in recipe.model_files.items():
         _download(file, folder / path)
     if recipe.prepare:
-        _run([str(folder / "env/bin/python"), "-c", recipe.prepare], folder)
+        python = str(folder / "env/bin/python") if recipe.pip else sys.executable
+        _run([python, "-c", recipe.prepare], folder)
     stamp_in(folder, recipe).touch()
 
 

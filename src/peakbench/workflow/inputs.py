@@ -47,7 +47,7 @@ KINDS = {
     "video": Kind((".mp4", ".mov", ".mkv"), 5, 600),
     "footage": Kind((".mp4", ".mov", ".mkv"), 10, 1800),
     "book": Kind((".pdf",), 100, 20_000, _PROSE),
-    "scanned_book": Kind((".pdf",), 4, 200, _PROSE),
+    "scanned_book": Kind((".pdf",), 10, 1000, _PROSE),
     "sound": Kind((".wav", ".mp3", ".flac"), 30, 3600),
     "places": Kind((".geojson", *_TABLES), 20, 500_000, ("names", "columns", "table")),
     "parcels": Kind((".geojson",), 100, 200_000, ("columns",)),

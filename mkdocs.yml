@@ -54,6 +54,7 @@ nav:
       - gate.md
       - machine.md
       - live.md
+      - your-code.md
       - harnesses.md
       - templates.md
       - comparing.md

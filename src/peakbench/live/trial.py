@@ -84,7 +84,7 @@ class Trial(Stored):
     exchanges: tuple[Exchange, ...] = ()
     traffic: Traffic = Traffic()
     calls: int | None = None
-    """The tool calls that reached the gate."""
+    """The tool calls that reached the gate, and the shell commands."""
     cost: Cost = Cost()
 
     capacity: Capacity = Capacity()

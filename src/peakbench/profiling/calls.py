@@ -44,7 +44,8 @@ class ProfileCall(Record):
 
     def at_each_size(self) -> list[InputProfile]:
         """Returns what is to be measured, from the smallest size up."""
-        return [InputProfile.model_validate(self._at(size)) for size in sorted(set(self.sizes)) or [None]]
+        given = [self._at(size) for size in sorted(set(self.sizes))] or [self._at(None)]
+        return list(map(InputProfile.model_validate, given))
 
     def _at(self, size: int | None) -> dict[str, Any]:
         given = self.model_dump(mode="json", include={"arguments", "setup", "inputs"})

@@ -155,7 +155,7 @@ def suite_shipping(workflow_id: str) -> Path | None:
 @cache
 def _shipped(kind: type[Workflow], workflow_id: str) -> Workflow | None:
     folder = suite_shipping(workflow_id)
-    return folder and load_as(kind, workflow_path(folder, workflow_id))
+    return load_as(kind, workflow_path(folder, workflow_id)) if folder else None
 
 
 def files_in(paths: Iterable[Path], noun: str) -> list[Path]:

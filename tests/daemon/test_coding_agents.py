@@ -7,28 +7,22 @@ import sys
 
 import pytest
 
-from peakbench.core.storage import cache_folder
+from peakbench.live.relay.parsing import tools_in
 from tests.daemon.support import shell_program
 from tests.gate.support import full
 from tests.gate.test_frameworks import OFFLINE
 from tests.live.installed import installed_harness
 from tests.servers.support import need_sandbox
-from tests.support import ROOT, need_program
+from tests.support import ROOT
 
 pytestmark = pytest.mark.full
-_INSTALLED = cache_folder("test-agents")  # Modules are imported before any fixture moves the cache.
-PINS = {"claude": "@anthropic-ai/claude-code@2.1.358", "gemini": "@google/gemini-cli@0.72.0"}
 QUIET = {"CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC": "1", "DISABLE_TELEMETRY": "1", "DO_NOT_TRACK": "1"}
 KEYS = dict.fromkeys(["ANTHROPIC_API_KEY", "OPENAI_API_KEY", "GEMINI_API_KEY"], "fake")
-BUILD = {"command": "make -f /dev/null --eval 'check: ; @echo built' check"}
+BUILD = "make -f /dev/null --eval 'check: ; @echo built' check"
 
 
 def program(name):
-    if not (path := _INSTALLED / name / "node_modules/.bin" / name).exists():
-        subprocess.run(
-            [need_program("npm"), "install", "--prefix", _INSTALLED / name, PINS[name]], check=True
-        )
-    return path
+    return installed_harness(name).command[0]
 
 
 def save(path, content):
@@ -41,13 +35,14 @@ def server(machine):
     return {"command": full()["command"], "args": full()["args"], "env": {"JOURNAL": str(machine.journal)}}
 
 
-def run_agent(machine, api, calls, command, **env):
+def run_agent(machine, calls, shell_commands, command, **env):
     """Returns the text of the model's last request, which holds every result."""
     need_sandbox()
     (project := machine.folder / "project").mkdir(exist_ok=True)
     own = {"HOME": str(machine.folder / "home"), "PROJECT": str(project), "PATH": os.environ["PATH"]}
     env = own | QUIET | KEYS | {"PEAKBENCH_CACHE": machine.env["PEAKBENCH_CACHE"]} | env
-    words = [*OFFLINE, sys.executable, "-m", "tests.daemon.coding_agents", api, json.dumps(calls), *command]
+    script = map(json.dumps, (calls, shell_commands))
+    words = [*OFFLINE, sys.executable, "-m", "tests.daemon.coding_agents", *script, *command]
     done = subprocess.run(words, env=env, cwd=ROOT, capture_output=True, text=True)
     assert done.returncode == 0, done.stderr
     return done.stdout
@@ -73,13 +68,8 @@ def test_claude_code_works_through_wrap_and_admit_and_what_is_denied_stays_denie
     servers = {"mcpServers": {"db": server(machine), "barred": barred}}
     assert "serverCommand" in adopt(machine, save(machine.folder / "project/.mcp.json", servers))
     tools = ["mcp__db__light", "mcp__db__heavy", "mcp__barred__light"]
-    calls = [
-        *([tool, {"label": tool}] for tool in tools),
-        ["Bash", BUILD],
-        ["Bash", {"command": "touch made"}],
-    ]
-    command = [program("claude"), "-p", "Work.", "--allowedTools", "Bash", "mcp__db", "mcp__barred"]
-    assert '"content": "built"' in run_agent(machine, "anthropic", calls, command)
+    command = [program("claude-code"), "-p", "Work.", "--allowedTools", "Bash", "mcp__db", "mcp__barred"]
+    assert '"content": "built"' in run_agent(machine, tools, [BUILD, "touch made"], command)
     assert machine.labels() == ["mcp__db__light"] and not (machine.folder / "project/made").exists()
     assert '"server":"db","tool":"light"' in machine.stored_text()
     assert '"server":"project","tool":"make' in machine.stored_text()
@@ -104,9 +94,9 @@ def test_codex_works_through_wrap_and_a_disabled_tool_stays_disabled(machine):
     """
     adopt(machine, save(machine.folder / "home/.codex/config.toml", config))
     provider = 'model_providers.mock={name="mock",base_url="MODEL_URL",env_key="OPENAI_API_KEY"}'
-    command = [installed_harness("codex").command[0], "exec", "--skip-git-repo-check", "-c", provider]
-    calls = [[f"mcp__db.{tool}", {"label": tool}] for tool in ("light", "heavy")]
-    run_agent(machine, "openai", calls, [*command, "--model", "any", "Work."])
+    command = [program("codex"), "exec", "--skip-git-repo-check", "-c", provider]
+    last = run_agent(machine, ["light", "heavy"], ["true"], [*command, "--model", "any", "Work."])
+    assert {"light", "heavy"} & {tool.name for tool in tools_in(json.loads(last))} == {"light"}
     assert machine.labels() == ["light"]
     assert '"server":"db","tool":"light"' in machine.stored_text()
 
@@ -120,8 +110,8 @@ def test_gemini_cli_works_through_wrap_and_a_link_named_bash(machine):
     adopt(machine, save(machine.folder / "home/.gemini/settings.json", settings))
     (links := machine.folder / "links").mkdir()
     (links / "bash").symlink_to(shell_program())
-    calls = [["mcp_db_light", {"label": "light"}], ["run_shell_command", BUILD]]
-    command = [program("gemini"), "-p", "Work.", "--yolo", "--skip-trust", "-m", "gemini-2.5-pro"]
-    assert "built" in run_agent(machine, "gemini", calls, command, PATH=f"{links}:{os.environ['PATH']}")
+    command = [program("gemini-cli"), "-p", "Work.", "--yolo", "--skip-trust", "-m", "gemini-2.5-pro"]
+    last = run_agent(machine, ["light"], [BUILD], command, PATH=f"{links}:{os.environ['PATH']}")
+    assert "Output: built" in last
     assert '"server":"db","tool":"light"' in machine.stored_text()
     assert '"server":"project","tool":"make' in machine.stored_text()

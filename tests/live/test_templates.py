@@ -16,7 +16,12 @@ from tests.live.installed import installed_harness
 from tests.support import peakbench
 
 AWKWARD_TASK = 'Say "$(date)"; keep {model} and C:\\new,\nthen stop. \N{SNOWMAN}'
-SHELLS = {"codex": ("exec_command", "cmd"), "opencode": ("bash", "command")}
+SHELLS = {
+    "claude-code": ("Bash", "command"),
+    "gemini-cli": ("run_shell_command", "command"),
+    "codex": ("exec_command", "cmd"),
+    "opencode": ("bash", "command"),
+}
 
 
 def test_a_task_stays_text_in_arguments_variables_and_files(tmp_path):
@@ -43,6 +48,7 @@ def test_a_task_stays_text_in_arguments_variables_and_files(tmp_path):
         ("command: echo {task}", r"mine.yaml:1: command: write a list"),
         ("command: [echo, {task}]", "put a placeholder in quotes"),
         ("command: [echo, '{mcp-url}']", "did you mean {mcp_url}"),
+        ("command: [echo]\napi: anthropic", "mine.yaml:2: api: .*messages"),
         ("command: []", "may not be empty"),
         ("command: [no-such-agent]", "there is no program 'no-such-agent'"),
         ("command: [echo]\nfiles: {../a: b}", "mine.yaml:2: .* relative to HOME"),

@@ -172,7 +172,7 @@ def _message_events(whole: Json) -> Iterator[str]:
         return f"event: {kind}\ndata: {json.dumps({'type': kind, **data})}\n\n"
 
     usage = whole["usage"]
-    begun = whole | {"content": [], "stop_reason": None, "usage": usage | {"output_tokens": 1}}
+    begun: Json = whole | {"content": [], "stop_reason": None, "usage": usage | {"output_tokens": 1}}
     yield event("message_start", message=begun)
     for index, block in enumerate(whole["content"]):
         if block["type"] == "text":
@@ -189,7 +189,7 @@ def _message_events(whole: Json) -> Iterator[str]:
 
 
 def _candidates(reply_id: str, text: str, calls: Mapping[str, ScriptedCall], read: int, written: int) -> Json:
-    parts = [
+    parts: list[Json] = [
         {"functionCall": {"id": id, "name": calls[id].tool.name, "args": calls[id].arguments}} for id in calls
     ]
     content = {"role": "model", "parts": parts or [{"text": text}]}

@@ -26,12 +26,10 @@ PAIRS = {
     "gemini-cli": ("google:gemini-2.5-pro", "promptTokenCount", "candidatesTokenCount"),
     "codex": ("openai:any", "input_tokens", "output_tokens"),
 }
-COMMANDS = {
-    "read": {"tool": "shell", "arguments": {"command": "cat out/report.txt"}, "needs": ["write"]},
-    "copy": {
-        "tool": "shell",
-        "arguments": {"command": "echo '[${steps.read.text}]' > copy.txt; env >> copy.txt"},
-    },
+STEPS = {
+    "write": {"server": "tiny", "tool": "write", "arguments": {"path": "report.txt", "text": "all is well"}},
+    "read": {"tool": "shell", "arguments": {"command": "cat report.txt"}, "needs": ["write"]},
+    "copy": {"tool": "shell", "arguments": {"command": "(echo '[${steps.read.text}]'; env) > copy.txt"}},
 }
 CHECKS = [
     {"file": "copy.txt", "contains": "[all is well]"},
@@ -82,7 +80,7 @@ def test_the_scripted_model_waits_for_a_command_that_codex_has_left_running():
 @pytest.mark.parametrize("name", PAIRS)
 def test_a_coding_agent_reaches_its_provider_and_the_tokens_are_those_served(name, monkeypatch):
     installed_harness(name), need_sandbox()
-    task = REPORT | {"steps": REPORT["steps"] | COMMANDS, "checks": CHECKS}
+    task = REPORT | {"steps": STEPS, "checks": CHECKS}
     model, *counts = PAIRS[name]
     with ScriptedServer(ScriptedModel(Workflow.model_validate(task), Path())) as server:
         monkeypatch.setenv("OPENAI_BASE_URL", server.url)
@@ -95,3 +93,17 @@ def test_a_coding_agent_reaches_its_provider_and_the_tokens_are_those_served(nam
         sum(int(re.findall(rf'"{count}": (\d+)', text)[-1]) for text in server.served) for count in counts
     ]
     assert [trial.traffic.input_tokens, trial.traffic.output_tokens] == served
+
+
+@pytest.mark.full
+def test_codex_runs_the_calls_of_one_reply_at_once():
+    installed_harness("codex"), need_sandbox()
+    # Neither end of a pipe opens until the other does.
+    end = {"server": "tiny", "needs": ["pipe"]}
+    steps = {
+        "pipe": {"tool": "shell", "arguments": {"command": "mkfifo pipe"}},
+        "in": end | {"tool": "write", "arguments": {"path": "pipe", "text": "all is well"}},
+        "out": end | {"tool": "read", "arguments": {"path": "pipe"}},
+        "keep": {"tool": "shell", "arguments": {"command": "rm pipe; echo '[${steps.out.text}]' > copy.txt"}},
+    }
+    assert trial_of(REPORT | {"steps": steps, "checks": CHECKS[:1]}, "codex", timeout_s=120).passed

@@ -16,7 +16,7 @@ from peakbench.workflow.model import Workflow
 from tests.live.installed import installed_harness
 from tests.live.scripted_server import ScriptedServer
 from tests.live.trying import REPORT, live_command, trial_of
-from tests.servers.support import need_sandbox
+from tests.servers.support import need_sandbox, tiny
 from tests.support import peakbench
 
 KEY = "a-real-secret-key"
@@ -104,6 +104,10 @@ def test_codex_runs_the_calls_of_one_reply_at_once():
         "pipe": {"tool": "shell", "arguments": {"command": "mkfifo pipe"}},
         "in": end | {"tool": "write", "arguments": {"path": "pipe", "text": "all is well"}},
         "out": end | {"tool": "read", "arguments": {"path": "pipe"}},
-        "keep": {"tool": "shell", "arguments": {"command": "rm pipe; echo '[${steps.out.text}]' > copy.txt"}},
+        "keep": {
+            "tool": "shell",
+            "arguments": {"command": "rm pipe; echo '[${steps.out.data.text}]' > copy.txt"},
+        },
     }
-    assert trial_of(REPORT | {"steps": steps, "checks": CHECKS[:1]}, "codex", timeout_s=120).passed
+    task = REPORT | {"steps": steps, "checks": CHECKS[:1]}
+    assert trial_of(task, "codex", spec=tiny("--threads"), timeout_s=120).passed

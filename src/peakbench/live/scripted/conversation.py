@@ -16,7 +16,12 @@ from peakbench.workflow.references import as_json
 
 _ID = r"call_\d+_([a-z]+\d+)"
 _CODEX_HEADING = re.compile(r"\AWall time: [^\n]*\nOutput:\n?")
-_GEMINI_TAGS = re.compile(r"\A<untrusted_context>\n|\n</untrusted_context>\Z")
+# What Gemini CLI and Claude Code put round a result, and after it.
+_TAGS = re.compile(
+    r"\A<untrusted_context>\n|\n</untrusted_context>\Z"
+    r"|</?tool_use_error>|\s*<system-reminder>.*</system-reminder>\s*\Z",
+    re.DOTALL,
+)
 _OBSERVATION = "Observation:\n"
 _COST = re.compile(r"(?:: |, )([\d.e+]+) ([^,()]+) \(budget ([\d.e+]+)")
 _COMPARED_LETTERS = 40
@@ -32,7 +37,7 @@ def results_by_purpose(history: Sequence[Message], in_json: Collection[str]) -> 
     found: dict[str, list[str]] = {}
     for message in history:
         if named := re.search(_ID, message.call_id or ""):
-            found.setdefault(named[1], []).append(_GEMINI_TAGS.sub("", message.text))
+            found.setdefault(named[1], []).append(_TAGS.sub("", message.text))
     for asked, answer in pairwise(history):
         if asked.role == "assistant" and answer.text.startswith(_OBSERVATION):
             purposes = re.findall(f"'id': '{_ID}'", asked.text)
@@ -82,9 +87,10 @@ def find_tool(
 ) -> OfferedTool | None:
     """Find a tool under any prefix or namespace, even if the harness has one of the same name."""
 
-    def likeness(tool: OfferedTool) -> tuple[bool, bool, int]:
+    def likeness(tool: OfferedTool) -> tuple[bool, bool, bool, int]:
         qualified = f"_{_plain(tool.name)}".endswith(f"_{_plain(server)}__{_plain(name)}")
-        return qualified, is_described(tool, description), -len(tool.name)
+        from_the_gate = "gate" in _plain(f"{tool.namespace}_{tool.name}").split("_")
+        return qualified, is_described(tool, description), from_the_gate, -len(tool.name)
 
     endings = [tool for tool in offered if f"_{_plain(tool.name)}".endswith(f"_{_plain(name)}")]
     return max(endings, key=likeness, default=None)

@@ -1,3 +1,6 @@
+import bz2
+import gzip
+import lzma
 import sqlite3
 import subprocess
 import zipfile
@@ -109,3 +112,12 @@ def test_git_facts_ignore_the_repository_s_own_settings(tmp_path):
 def test_a_wrong_check_is_refused(check, cause):
     with pytest.raises(InputError, match=cause):
         validate(Check, check, "draft")
+
+
+@pytest.mark.parametrize(("ending", "method"), [("gz", gzip), ("bz2", bz2), ("xz", lzma)])
+def test_a_compressed_file_is_read_unpacked_and_a_cut_one_fails(tmp_path, ending, method):
+    check, packed = Check(file=f"a.{ending}", contains=("last line",)), method.compress(b"first\nlast line\n")
+    (tmp_path / check.file).write_bytes(packed)
+    assert check_fault(check, tmp_path) is None
+    (tmp_path / check.file).write_bytes(packed[:-8])
+    assert "cannot be read" in check_fault(check, tmp_path)

@@ -34,11 +34,11 @@ class InstallRecipe:
     python: str = ">=3.11,<3.14"
     model_files: Mapping[str, ModelFile] = field(default_factory=dict)
     prepare: str = ""
-    """Python to run last, in the environment."""
+    """Python to run in the environment, once the packages are there."""
     conda: tuple[str, ...] = ()
     """Packages of conda-forge. They go in `programs`, whose `bin` leads the server's PATH."""
     initialise: tuple[str, ...] = ()
-    """A command that fills `data` with a back end's empty database. It does not run as root."""
+    """A command, run last, that makes a back end's empty database in the folder ${data}."""
 
     @property
     def packages(self) -> tuple[str, ...]:
@@ -50,7 +50,7 @@ class Backend:
     """A program, such as a database, that starts and stops with each process of its server.
 
     Its data lasts only as long as that process, so the server is stateful. In `command`, ${data} is a fresh
-    copy of the installed `data` folder. There and in the server's `args` and `env`, ${port} is a free port.
+    copy of what `initialise` made. There and in the server's `args` and `env`, ${port} is a free port.
     """
 
     name: str

@@ -68,6 +68,9 @@ def install(folder: Path, recipe: InstallRecipe) -> None:
     if recipe.prepare:
         python = str(folder / "env/bin/python") if recipe.pip else sys.executable
         _run([python, "-c", recipe.prepare], folder)
+    if recipe.initialise:
+        command = [word.replace("${data}", str(folder / "data")) for word in recipe.initialise]
+        _run(without_root(command), folder, PATH=search_path(folder))
     stamp_in(folder, recipe).touch()
 
 
@@ -90,10 +93,6 @@ def _install_node_packages(recipe: InstallRecipe, folder: Path) -> None:
 def _install_programs(recipe: InstallRecipe, folder: Path) -> None:
     options = ["--prefix", str(folder / "programs"), "--override-channels", "--channel", "conda-forge"]
     _run(["micromamba", "create", "--quiet", "--yes", *options, *recipe.conda], folder)
-    (folder / "data").mkdir()
-    if recipe.initialise:
-        command = [word.replace("${data}", str(folder / "data")) for word in recipe.initialise]
-        _run(without_root(command), folder, PATH=search_path(folder))
 
 
 def _download(file: ModelFile, target: Path) -> None:

@@ -118,7 +118,8 @@ def _spec(entry: CatalogueEntry) -> ServerSpec:
     if entry.recipe.conda:
         env["PATH"] = search_path(folder)
     if entry.backend:
-        backend = json.dumps(asdict(entry.backend) | {"data": str(folder / "data")})
+        data = str(folder / "data") if entry.recipe.initialise else None
+        backend = json.dumps(asdict(entry.backend) | {"data": data})
         command, args = sys.executable, ("-I", "-S", str(_WITH_BACKEND), backend, command, *args)
     return ServerSpec(
         name=entry.name,

@@ -53,7 +53,9 @@ def main(backend: dict[str, Any], server: list[str]) -> int:
     for _ in range(ATTEMPTS):
         with tempfile.TemporaryDirectory(prefix="backend-", ignore_cleanup_errors=True) as scratch:
             data, log, port = Path(scratch, "data"), Path(scratch, "log"), free_port()
-            shutil.copytree(backend["data"], data)
+            data.mkdir(0o700)
+            if backend["data"]:
+                shutil.copytree(backend["data"], data, dirs_exist_ok=True)
             words = [
                 word.replace("${port}", port).replace("${data}", str(data)) for word in backend["command"]
             ]

@@ -1,7 +1,10 @@
 """What a file in a workspace says, seen through its format. Every read is bounded and changes nothing."""
 
+import bz2
+import gzip
 import io
 import json
+import lzma
 import os
 import re
 import shutil
@@ -14,6 +17,7 @@ import tempfile
 import time
 import warnings
 import zipfile
+import zlib
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
 from html.parser import HTMLParser
@@ -25,7 +29,9 @@ MAX_FILE_BYTES = 128 * 2**20
 TIMEOUT_S = 20
 UNREADABLE = (OSError, ValueError, LookupError, SyntaxError, RuntimeError, struct.error)
 UNREADABLE += (sqlite3.Error, zipfile.BadZipFile, subprocess.SubprocessError)  # type: ignore[assignment]
+UNREADABLE += (EOFError, lzma.LZMAError, zlib.error)  # type: ignore[assignment]
 
+_COMPRESSED: dict[str, Any] = {".gz": gzip, ".bz2": bz2, ".xz": lzma}
 _MARKUP = (".html", ".htm", ".xhtml", ".svg")
 _TEXT_PARTS = {
     ".docx": r"word/(document|header\d*|footer\d*|footnotes|endnotes|comments)\.xml",
@@ -84,6 +90,11 @@ def zip_members(path: Path) -> dict[str, bytes]:
 def raw_text(path: Path) -> str:
     if path.is_file() and zipfile.is_zipfile(path):
         return "\n".join(f"{name}\n{_decoded(data)}" for name, data in zip_members(path).items())
+    if method := _COMPRESSED.get(path.suffix.lower()):
+        with method.open(readable(path)) as file:
+            if len(data := file.read(MAX_FILE_BYTES + 1)) > MAX_FILE_BYTES:
+                raise ValueError(f"it unpacks to more than {MAX_FILE_BYTES // 2**20} MB")
+        return _decoded(data)
     return _decoded(read_bytes(path))
 
 

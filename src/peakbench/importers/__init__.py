@@ -1,1 +1,1 @@
-"""Other tools' files as workflows. What a source lacks stays absent."""
+"""Other tools' files as workflows, and agents' records as traces. What a source lacks stays absent."""

@@ -21,6 +21,7 @@ from peakbench.workflow.measurement import MemoryMethod
 
 FORMAT = 1
 SUFFIX = ".trace.jsonl"
+IMPORTED_SOURCES = {"claude-code": "Claude Code", "otlp": "OpenTelemetry"}
 Outcome = Literal["ok", "error", "failed", "killed", "cancelled", "refused", "unfinished"]
 """error: the server said so. failed: it died or hung. killed: by a memory limit. refused: it never started.
 unfinished: the trace ends first."""
@@ -53,6 +54,38 @@ class Call:
     """Where several things held it back in turn: since when each did."""
     used: Mapping[str, float] | None = None
     """For a shell command, which has its processes to itself: their greatest `memory_mb`, and `cpu_s`."""
+    command: str = ""
+    """In an imported trace, the kind of shell command that it ran, such as `cargo build`."""
+    delegates: bool = False
+    """Whether it ran a sub-agent or other calls, whose time its own includes."""
+
+
+@dataclass(frozen=True)
+class Request:
+    """One request to a model, in an imported trace. A figure that the record lacks is None."""
+
+    id: str
+    model: str
+    end_s: float
+    start_s: float | None = None
+    client: str = ""
+    """The sub-agent that made it, if one did. Calls name theirs in the same way."""
+    provider: str = ""
+    host: str = ""
+    input_tokens: int | None = None
+    """Those read from the cache and written to it are included."""
+    cached_tokens: int | None = None
+    cache_write_tokens: int | None = None
+    cache_write_1h_tokens: int | None = None
+    """Those of the written tokens that are kept for an hour, which costs more."""
+    output_tokens: int | None = None
+    unended: bool = False
+    """Whether the reply was recorded before it ended, so that `output_tokens` is a lower bound."""
+    failed: bool = False
+    calls: Sequence[str] = ()
+    prompt: Any = None
+    """Only where the user asked for it, like `reply`."""
+    reply: Any = None
 
 
 @dataclass(frozen=True)
@@ -85,8 +118,8 @@ class Overflow:
     capacity: float
 
 
-Entry = Call | Load | ServerEvent | Overflow
-_TYPES: dict[str, type[Entry]] = {"call": Call, "load": Load, "server": ServerEvent, "overflow": Overflow}
+Entry = Call | Request | Load | ServerEvent | Overflow
+_TYPES: dict[str, type[Entry]] = {"call": Call, "request": Request, "load": Load, "server": ServerEvent, "overflow": Overflow}
 _NAMES: dict[type, str] = {kind: name for name, kind in _TYPES.items()}
 E = TypeVar("E", bound=Entry)
 
@@ -109,6 +142,16 @@ class Trace:
     summary: Mapping[str, Any] | None
     """The writer's closing facts. None if it was killed, or is still writing."""
     memory_method: MemoryMethod = "resident"
+    requests: tuple[Request, ...] = ()
+
+    @property
+    def imported(self) -> bool:
+        return self.source in IMPORTED_SOURCES
+
+    @cached_property
+    def began_s(self) -> float:
+        """When it began, in seconds since 1970."""
+        return datetime.fromisoformat(self.began).timestamp()
 
     def peak(self, resource: str) -> float | None:
         return max((load.used[resource] for load in self.loads if resource in load.used), default=None)
@@ -123,7 +166,7 @@ class Trace:
     def end_s(self) -> float:
         """The last time of which anything is known."""
         times = (call.end_s or call.sent_s or call.start_s or call.queued_s for call in self.calls)
-        return max([0, *times, *(load.at_s for load in self.loads[-1:])])
+        return max([0, *times, *(one.end_s for one in self.requests), *(load.at_s for load in self.loads[-1:])])
 
     def name_of(self, call: Call) -> str:
         """A step's name in an execution, and server/tool elsewhere."""
@@ -182,8 +225,7 @@ class TraceWriter:
         return round(time.monotonic() - self._origin, 4)
 
     def write(self, entry: Entry) -> None:
-        known = {name: value for name, value in vars(entry).items() if value is not None and value != ""}
-        self._append({"type": _NAMES[type(entry)], **known})
+        self._append(line_of(type(entry), vars(entry)))
 
     def finish(self, summary: Mapping[str, Any] | None = None) -> None:
         """Marks the trace as complete."""
@@ -191,6 +233,14 @@ class TraceWriter:
 
     def _append(self, record: Mapping[str, Any]) -> None:
         append_line(self._file, record)
+
+
+def line_of(kind: type[Entry], values: Mapping[str, Any]) -> dict[str, Any]:
+    """Make an entry's line from its fields, without those that are unknown or empty."""
+    known = {name: value for name, value in values.items() if value is not None and value != ""}
+    if not known.get("delegates", True):
+        del known["delegates"]
+    return {"type": _NAMES[kind], **known}
 
 
 def read_trace(path: Path) -> Trace:
@@ -213,6 +263,7 @@ def read_trace(path: Path) -> Trace:
             _entries(Overflow, records),
             next((record["summary"] for record in records if record["type"] == "end"), None),
             header.get("memory_method", "resident"),
+            _entries(Request, records),
         )
     except (KeyError, TypeError) as error:
         raise InputError(f"{path}: the trace is damaged ({error})") from None

@@ -20,6 +20,7 @@ ROWS = {
     "replies": "growth:replies",
     "gate": "gate_overhead:measure",
     "page": "report_page:measure",
+    "import": "transcripts:measure",
 }
 
 

@@ -12,9 +12,13 @@ from peakbench.core.errors import InputError, command_line
 def command(
     files: Annotated[
         list[Path],
-        typer.Argument(metavar="FILE...", help="Recognised by their content. Records may be given as folders."),
+        typer.Argument(
+            metavar="FILE...", help="Recognised by their content. Records may be given as folders."
+        ),
     ],
-    out: Annotated[Path, typer.Option(metavar="DIR", help="The suite, or folder of traces, to make or add to.")],
+    out: Annotated[
+        Path, typer.Option(metavar="DIR", help="The suite, or folder of traces, to make or add to.")
+    ],
     content: Annotated[
         bool, typer.Option("--content", help="Keep records' prompts, replies, arguments and results too.")
     ] = False,

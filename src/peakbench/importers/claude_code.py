@@ -175,7 +175,9 @@ class _Reader:
                 if entry and entry.timestamp:
                     self._add(entry, entry.timestamp.timestamp())
                 elif not entry and not line.endswith(b"\n"):
-                    self.conversation.notes.append(f"The last line of {path.name} is cut off, and was skipped.")
+                    self.conversation.notes.append(
+                        f"The last line of {path.name} is cut off, and was skipped."
+                    )
                 elif not entry or entry.type in _MESSAGES:
                     damaged.append(number)
         if damaged:
@@ -285,7 +287,8 @@ def _tokens(usage: _Usage) -> Fields:
         "input_tokens": usage.input_tokens + read + written,
         "cached_tokens": read,
         "cache_write_tokens": written,
-        "cache_write_1h_tokens": (usage.cache_creation and usage.cache_creation.ephemeral_1h_input_tokens) or None,
+        "cache_write_1h_tokens": (usage.cache_creation and usage.cache_creation.ephemeral_1h_input_tokens)
+        or None,
         "output_tokens": usage.output_tokens,
     }
 

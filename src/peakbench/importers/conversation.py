@@ -32,8 +32,8 @@ class Conversation:
     calls: dict[str, Fields] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
     """What could not be read."""
-    duplicates: set[str] = field(default_factory=set)
-    """The ids of spans that only tell of another's call or request again."""
+    span_ids: set[str] = field(default_factory=set)
+    """The ids of all its spans, of which an earlier import may have taken two for two calls."""
 
     @classmethod
     def read(cls, path: Path) -> "Conversation | None":
@@ -55,7 +55,9 @@ class Conversation:
     def write(self, path: Path) -> None:
         """Write it as a trace that only its owner can read, in one step."""
         entries = [*self.requests.values(), *self.calls.values()]
-        began = round(min(time for one in entries for name in _TIMES if (time := one.get(name)) is not None), 3)
+        began = round(
+            min(time for one in entries for name in _TIMES if (time := one.get(name)) is not None), 3
+        )
         header = {
             "format": FORMAT,
             "type": "trace",
@@ -115,7 +117,9 @@ class TraceFolder:
         path = self._paths.get(conversation.id)
         if path and (held := Conversation.read(path)):
             for old, new in ((held.requests, conversation.requests), (held.calls, conversation.calls)):
-                new.update({one: old[one] for one in old if one not in new and one not in conversation.duplicates})
+                new.update(
+                    {one: old[one] for one in old if one not in new and one not in conversation.span_ids}
+                )
         self._paths[conversation.id] = path = path or self._free_path(conversation)
         conversation.write(path)
         return True
@@ -139,6 +143,8 @@ def _keys(conversation: Conversation) -> Iterator[tuple[int, dict[str, Fields], 
         yield key, conversation.requests, reply_id
         for call_id in request.get("calls", ()):
             yield hash((key, call_id)), conversation.calls, call_id
+    for call_id in conversation.calls if conversation.source == "otlp" else ():
+        yield hash(call_id), conversation.calls, call_id
 
 
 def command_in(arguments: object) -> str:

@@ -41,8 +41,9 @@ def import_files(paths: Sequence[Path]) -> Imported:
             raise InputError(f"{path}: a trace of calls needs no import; run {command_line('report', path)}")
         else:
             raise InputError(
-f"{path}: not a PSPLIB instance, a WfFormat trace, a NESTFUL file, a transcript of Claude Code "
-"or OTLP JSON")
+                f"{path}: not a PSPLIB instance, a WfFormat trace, a NESTFUL file, a transcript of Claude Code "
+                "or OTLP JSON"
+            )
     for path, rows in row_files:
         imported.add(nestful.import_rows(path, rows, tools | _tools_beside(path)))
     if not imported.workflows:
@@ -52,8 +53,10 @@ f"{path}: not a PSPLIB instance, a WfFormat trace, a NESTFUL file, a transcript 
 
 def _read(path: Path) -> str:
     if path.is_dir():
-        raise InputError(f"{path}: a folder with no transcript and no OTLP JSON; for workflows, "
- f"name the files in it, as in {path / '*'}")
+        raise InputError(
+            f"{path}: a folder with no transcript and no OTLP JSON; for workflows, "
+            f"name the files in it, as in {path / '*'}"
+        )
     if path.suffix.lower() in _ARCHIVES:
         raise InputError(f"{path}: an archive; unpack it and import the files in it")
     if not (text := read_text(path)).strip():

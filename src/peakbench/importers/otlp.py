@@ -6,6 +6,7 @@ One call often has several spans: the framework's, the MCP client's and the serv
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from itertools import takewhile
 from typing import Literal
 
 from peakbench.core.grouping import grouped
@@ -36,6 +37,14 @@ class _Operation:
     parent: "_Operation | None"
     conversation: str
     inner: list["_Operation"] = field(default_factory=list)
+    absent_client: str = ""
+    """For a server's call, the id of its client's span, where that is in none of the files."""
+
+    @property
+    def call_id(self) -> str:
+        """The innermost client's span. A server knows that too, so files that are imported apart agree."""
+        clients = list(takewhile(lambda span: not span.is_server, self.spans))
+        return clients[-1].id if clients else self.absent_client or self.spans[0].id
 
     def text(self, *names: str) -> str:
         return next(filter(None, (span.text(*names) for span in self.spans)), "")
@@ -62,9 +71,9 @@ def conversations_in(spans: Iterable[Span]) -> Iterator[Conversation]:
         conversation = Conversation("otlp", conversation_id, conversation_id, found[0].spans[0].service)
         replies = set()
         for one in found:
-            conversation.duplicates.update(span.id for span in one.spans[1:])
+            conversation.span_ids.update(span.id for span in one.spans)
             if one.role == "call":
-                conversation.calls[one.spans[0].id] = _call(one)
+                conversation.calls[one.call_id] = _call(one)
             for span in _request_spans(one):
                 # Two instrumentations may record one request side by side.
                 reply = span.trace, span.text("gen_ai.response.id") or span.id, span.tokens(*_INPUT)
@@ -88,10 +97,12 @@ def _operations(spans: list[Span]) -> list[_Operation]:
             outer.spans.append(span)
         elif role:
             own = outer.conversation if outer else span.text("gen_ai.conversation.id") or conversation
-            if not own and role == "call" and span.is_server and span.parent == f"{span.trace}-":
+            if not own and role == "call" and span.is_server and not span.parent:
                 # Where clients pass no context, each of a server's calls is a trace of its own.
                 own = f"{span.service or 'server'}-{span.text('mcp.session.id') or 'calls'}"
             found.append(one := _Operation(role, [span], outer, own or span.trace))
+            if span.parent not in ids and len(children[span.parent]) == 1:
+                one.absent_client = span.parent
             if outer:
                 outer.inner.append(one)
             outer = one
@@ -148,7 +159,9 @@ def _request_spans(operation: _Operation) -> list[Span]:
     counting = [span for span in operation.spans if span.tokens(*_INPUT, *_OUTPUT) is not None]
     if operation.role == "request":
         innermost = [
-            one for at, one in enumerate(counting, 1) if not any(_holds(one, other) for other in counting[at:])
+            one
+            for at, one in enumerate(counting, 1)
+            if not any(_holds(one, other) for other in counting[at:])
         ]
         return innermost or operation.spans[:1]
     return counting[:1] if operation.role == "agent" and not _has_requests(operation) else []
@@ -186,7 +199,7 @@ def _call(operation: _Operation) -> Fields:
     span, servers = operation.spans[0], [one for one in operation.spans if one.is_server]
     server = servers[0].service if servers and not servers[0].service.startswith("unknown_service") else ""
     return {
-        "id": span.id,
+        "id": operation.call_id,
         "server": server or operation.text("server.address"),
         "tool": _tool_of(servers[0] if servers else span),
         **dict.fromkeys(("queued_s", "start_s", "sent_s"), span.start_s),

@@ -65,7 +65,9 @@ def read_spans(path: Path, content: bool, notes: list[str]) -> list[Span]:
         try:
             for resource in document.get("resourceSpans") or ():
                 service = str(_attributes(resource.get("resource") or {}, False).get("service.name", ""))
-                for raw in (raw for scope in resource.get("scopeSpans") or () for raw in scope.get("spans") or ()):
+                for raw in (
+                    raw for scope in resource.get("scopeSpans") or () for raw in scope.get("spans") or ()
+                ):
                     try:
                         spans.append(_span(raw, service, content))
                     except _DAMAGE:
@@ -105,7 +107,7 @@ def _span(raw: Any, service: str, content: bool) -> Span:
     span = Span(
         trace,
         f"{trace}-{raw['spanId'].lower()}",
-        f"{trace}-{(raw.get('parentSpanId') or '').lower()}",
+        f"{trace}-{raw['parentSpanId'].lower()}" if raw.get("parentSpanId") else "",
         intern(raw.get("name", "")),
         raw.get("kind") in (2, "SPAN_KIND_SERVER"),
         start_s,
@@ -126,7 +128,8 @@ def _attributes(holder: Any, content: bool) -> dict[str, Any]:
     return {
         intern(one["key"]): value
         for one in holder.get("attributes") or ()
-        if (one["key"] in wanted or _KEPT.fullmatch(one["key"])) and (value := _value(one.get("value"))) is not None
+        if (one["key"] in wanted or _KEPT.fullmatch(one["key"]))
+        and (value := _value(one.get("value"))) is not None
     }
 
 

@@ -44,7 +44,9 @@ class RecordFiles:
         if found and others:
             fault = "not a transcript of Claude Code or OTLP JSON" if others[0].exists() else "no such file"
             raise InputError(f"{others[0]}: {fault}; workflows and records are imported separately")
-        found.transcripts = list({one.path.resolve(): one for one in with_sub_agents(found.transcripts)}.values())
+        found.transcripts = list(
+            {one.path.resolve(): one for one in with_sub_agents(found.transcripts)}.values()
+        )
         return found
 
     def _add(self, path: Path, named: bool = False) -> bool:
@@ -96,7 +98,9 @@ def import_records(found: RecordFiles, out: Path, content: bool = False) -> Impo
     if more := done.notes[MAX_NOTES:]:
         done.notes[MAX_NOTES:] = [f"Lines were skipped in {counted(len(more), 'more file')}."]
     if folder.repeated:
-        done.notes.append(f"Replies that another conversation holds too, and that count once: {folder.repeated:,}.")
+        done.notes.append(
+            f"Replies that another conversation holds too, and that count once: {folder.repeated:,}."
+        )
     if empty:
         done.notes.append(f"Left out {counted(empty, 'conversation')} with no request or call of its own.")
     if found.unknown:

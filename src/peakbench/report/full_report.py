@@ -12,11 +12,12 @@ from peakbench.report.checks import CheckResult
 from peakbench.report.comparison_summary import show_comparison
 from peakbench.report.headline import answer
 from peakbench.report.leaderboard import failure_reasons, failure_tables, leaderboards, overview_charts
+from peakbench.report.record_summary import overall_data, record_data
 from peakbench.report.studies import all_studies
 from peakbench.report.studies.study import Study
 from peakbench.report.summary import Summary
 from peakbench.report.terminal import say, say_lines, show
-from peakbench.report.trace_summary import TraceSummary
+from peakbench.report.trace_summary import TraceSummary, split_imported
 from peakbench.report.trace_tables import show_traces
 
 
@@ -54,7 +55,10 @@ class FullReport:
             data["studies"] = {study.name: study.to_data() for study in self.studies}
             data["checks"] = list(map(asdict, checks))
         pairs = self.comparison.to_data() if self.comparison else []
-        return data | {"traces": [trace.to_data() for trace in self.traces], "pairs": pairs}
+        if records := split_imported(self.traces)[0]:
+            data["records"] = overall_data(records)
+        traces = [record_data(one) if one.trace.imported else one.to_data() for one in self.traces]
+        return data | {"traces": traces, "pairs": pairs}
 
     def write_page(self, file: Path) -> None:
         from peakbench.report.page import render  # Jinja is slow to import.

@@ -1,5 +1,6 @@
 """What a trace of `execute` or of the gate shows, as figures and as sentences."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass
@@ -13,6 +14,7 @@ from peakbench.report.table import in_utc
 from peakbench.scoring.overloads import MAX_NAMED_STEPS, Overload
 from peakbench.scoring.waits import Wait, describe_waits
 from peakbench.traces import SUFFIX, Call, Trace, read_trace
+from peakbench.traces.activity import Activity, PricedTrace
 from peakbench.traces.load import (
     SHORTEST_WAIT_S,
     Avoidance,
@@ -50,6 +52,12 @@ def split_paths(paths: Iterable[Path]) -> tuple[list[Path], list[Path]]:
     return runs, distinct(traces)
 
 
+def split_imported(summaries: Sequence["TraceSummary"]) -> tuple[list["TraceSummary"], list["TraceSummary"]]:
+    """Sort traces into those imported from other programs' records and those that were measured here."""
+    imported = [one for one in summaries if one.trace.imported]
+    return imported, [one for one in summaries if not one.trace.imported]
+
+
 def _begins_as_trace(path: Path) -> bool:
     if not path.is_file():
         return False
@@ -71,6 +79,20 @@ class TraceSummary:
     @property
     def executed(self) -> bool:
         return self.trace.source == "execute"
+
+    @property
+    def name(self) -> str:
+        return self.path.name.removesuffix(SUFFIX)
+
+    @property
+    def short_name(self) -> str:
+        """The name, or the start of one that is a long id."""
+        return self.name[:13] if re.fullmatch(r"[0-9a-f-]{32,}", self.name) else self.name
+
+    @cached_property
+    def activity(self) -> Activity:
+        """The usage, time and overlap of an imported trace."""
+        return Activity([PricedTrace(self.trace)])
 
     @property
     def title(self) -> str:
@@ -190,7 +212,8 @@ class TraceSummary:
             "waiting": self.waiting,
             "avoided": {name: asdict(one) for name, one in self.avoided.items()},
             "overflows": list(map(asdict, trace.overflows)),
-            "calls": list(map(asdict, trace.calls)),
+            "calls": list(map(vars, trace.calls)),
+            "usage": None,
         }
 
     def failures(self) -> Iterator[str]:

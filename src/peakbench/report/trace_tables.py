@@ -2,9 +2,10 @@
 
 from collections.abc import Sequence
 
+from peakbench.report.record_tables import show_records
 from peakbench.report.table import Cell, Table, number
 from peakbench.report.terminal import say, show
-from peakbench.report.trace_summary import TraceSummary
+from peakbench.report.trace_summary import TraceSummary, split_imported
 from peakbench.scoring.waits import cause_in_words
 from peakbench.traces import Call
 from peakbench.workflow.wording import limits, listed
@@ -66,7 +67,10 @@ def show_trace(summary: TraceSummary) -> None:
 
 
 def show_traces(summaries: Sequence[TraceSummary], brief: bool = False) -> None:
-    if brief or len(summaries) > 1:
+    records, summaries = split_imported(summaries)
+    if records:
+        show_records(records, brief)
+    if (brief and summaries) or len(summaries) > 1:
         show(traces_table(summaries))
     for summary in () if brief or len(summaries) > MAX_TRACES_IN_FULL else summaries:
         show_trace(summary)

@@ -119,7 +119,13 @@ class Overflow:
 
 
 Entry = Call | Request | Load | ServerEvent | Overflow
-_TYPES: dict[str, type[Entry]] = {"call": Call, "request": Request, "load": Load, "server": ServerEvent, "overflow": Overflow}
+_TYPES: dict[str, type[Entry]] = {
+    "call": Call,
+    "request": Request,
+    "load": Load,
+    "server": ServerEvent,
+    "overflow": Overflow,
+}
 _NAMES: dict[type, str] = {kind: name for name, kind in _TYPES.items()}
 E = TypeVar("E", bound=Entry)
 
@@ -166,7 +172,9 @@ class Trace:
     def end_s(self) -> float:
         """The last time of which anything is known."""
         times = (call.end_s or call.sent_s or call.start_s or call.queued_s for call in self.calls)
-        return max([0, *times, *(one.end_s for one in self.requests), *(load.at_s for load in self.loads[-1:])])
+        return max(
+            [0, *times, *(one.end_s for one in self.requests), *(load.at_s for load in self.loads[-1:])]
+        )
 
     def name_of(self, call: Call) -> str:
         """A step's name in an execution, and server/tool elsewhere."""

@@ -78,7 +78,10 @@ class ToolTime:
     @classmethod
     def of(cls, name: str, calls: Sequence[Call], delegates: bool) -> "ToolTime":
         times = [round(end - start, 3) for start, end in stretches_of(calls)]
-        errors, middle = sum(call.outcome == "error" for call in calls), round(median(times), 3) if times else None
+        errors, middle = (
+            sum(call.outcome == "error" for call in calls),
+            round(median(times), 3) if times else None,
+        )
         return cls(name, len(calls), errors, _known_sum(times), middle, max(times, default=None), delegates)
 
 
@@ -92,7 +95,7 @@ def stretches_of(entries: Iterable[Call | Request], since_s: float = 0) -> list[
 
 
 class Activity:
-    """What some conversations did. A call that ran a sub-agent adds no time, since the sub-agent's work does."""
+    """What some conversations did. A call that ran a sub-agent adds no time of its own."""
 
     def __init__(self, parts: Sequence["PricedTrace"]) -> None:
         self.parts = parts
@@ -150,7 +153,9 @@ class Activity:
     def time(self) -> dict[str, Any]:
         answering = [one for part in self.parts for one in part.answering]
         return {
-            "elapsed_s": round(max(one.trace.began_s + one.trace.end_s for one in self.parts) - self.began_s, 3),
+            "elapsed_s": round(
+                max(one.trace.began_s + one.trace.end_s for one in self.parts) - self.began_s, 3
+            ),
             "active_s": total_s(merged(self.working)),
             "model_s": total_s(answering) if answering else None,
             "tools_s": total_s(self.running) if self.running or not self.calls else None,
@@ -190,7 +195,9 @@ class PricedTrace:
     def __init__(self, trace: Trace) -> None:
         self.trace = trace
         self.priced = [(one, cost_of(one, trace.began_s)) for one in trace.requests]
-        self.sub_agents = len(({one.client for one in trace.requests} | {one.client for one in trace.calls}) - {""})
+        self.sub_agents = len(
+            ({one.client for one in trace.requests} | {one.client for one in trace.calls}) - {""}
+        )
         self.running = stretches_of((call for call in trace.calls if not call.delegates), trace.began_s)
         self.answering = stretches_of(trace.requests, trace.began_s)
         self.working = merged([*self.answering, *stretches_of(trace.calls, trace.began_s)])

@@ -12,7 +12,7 @@ _HOUR_S = 3600
 def cost_of(request: Request, began_s: float) -> float | None:
     """Price a request of a trace that began at `began_s`. None if its price or its tokens are unknown.
 
-    genai-prices gives the rates. They are applied here, since its own sums take a minute for a year's records.
+    genai-prices gives the rates. They are applied here, since its own sums are slow for many requests.
     """
     total, output = request.input_tokens, request.output_tokens
     prices = _prices(request.model, request.provider, request.host, int(began_s + request.end_s) // _HOUR_S)
@@ -48,11 +48,15 @@ def _prices(model: str, provider: str, host: str, hour: int) -> dict[str, Any] |
     # By the host where there is one: a local model named gpt-4o does not cost what OpenAI charges.
     where: Any = {"provider_api_url": f"https://{host}/v1"} if host else {"provider_id": provider}
     when = datetime.fromtimestamp(hour * _HOUR_S, UTC)
+    if not (host or provider):
+        return None
     try:
-        if not (host or provider):
-            return None
         found = genai_prices.calc_price(genai_prices.Usage(), model, genai_request_timestamp=when, **where)
     except (LookupError, ValueError):
         return None
-    listed = ((name, price) for name, price in vars(found.model_price).items() if name.endswith(("mtok", "kcount")))
-    return {name: one if isinstance(one, TieredPrices) else float(one) for name, one in listed if one is not None}
+    listed = (
+        (name, price) for name, price in vars(found.model_price).items() if name.endswith(("mtok", "kcount"))
+    )
+    return {
+        name: one if isinstance(one, TieredPrices) else float(one) for name, one in listed if one is not None
+    }

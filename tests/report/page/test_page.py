@@ -21,6 +21,7 @@ from peakbench.traces import Call, Load, Overflow, TraceWriter
 from peakbench.workflow.capacity import Capacity
 from peakbench.workflow.suite import load_suite
 from tests.compare.stored_runs import store_run
+from tests.importers.record_samples import RECORDINGS, imported, prompt, reply, result, transcript, use
 from tests.report.conftest import HOSTILE, HOSTILE_AGENT, HOSTILE_STEP
 from tests.report.runs import answered, patchy, summary_of, write_pairs
 from tests.report.synthetic import write_suite
@@ -381,3 +382,21 @@ def test_a_run_without_plans_has_no_empty_filter_or_column(visit, tmp_path):
     expect(tab.locator(".list:visible [name=verdict]")).to_have_count(0)
     headings = set(tab.locator(".list:visible th").all_text_contents())
     assert "Schedule" in headings and not headings & {"Verdict", "Plan"}
+
+
+@pytest.mark.parametrize("width", [390, 1280])
+def test_imported_records_can_be_read_over_all_and_one_by_one(visit, tmp_path, width):
+    entries = prompt(0, cwd=HOSTILE), reply(1, "m", use("t", HOSTILE), model=HOSTILE), result(9000, "t")
+    imported(tmp_path / "out", RECORDINGS, transcript(tmp_path / "long.jsonl", *entries))
+    page = write_page(tmp_path / "page.html", traces=sorted((tmp_path / "out").glob("*.jsonl")))
+    tab = visit(page, width=width)
+    expect(tab.locator("h1:visible")).to_contain_text("5 conversations made 16 requests and 14 tool calls")
+    expect(tab.locator("svg[role=img]:visible")).to_contain_text("Tool calls running: peak 2")
+    assert tab.evaluate(LAYOUT_FAULTS) == []
+    tab.get_by_role("link", name="Conversations").click()
+    tab.get_by_role("link", name="long").click()
+    expect(tab.get_by_label("To hour")).to_have_value("2.5")
+    expect(tab.locator("article:visible")).to_contain_text(HOSTILE)
+    tab.get_by_role("link", name="Next").click()
+    expect(tab.locator("svg[role=img]:visible")).to_contain_text("Bash: sleep")
+    assert tab.evaluate(LAYOUT_FAULTS) == []

@@ -17,22 +17,26 @@ from markupsafe import Markup
 
 from peakbench.compare.comparison import Comparison
 from peakbench.core.storage import fingerprint
+from peakbench.report import record_summary
 from peakbench.report.comparison_summary import caveats, sentences
 from peakbench.report.comparison_tables import comparison_charts, comparison_tables
 from peakbench.report.drawing import svg
 from peakbench.report.headline import answer
 from peakbench.report.leaderboard import failure_reasons, leaderboards, overview_charts
 from peakbench.report.page.cases import case_data
+from peakbench.report.page.records import conversation_data, overall_timeline
 from peakbench.report.page.timelines import timeline_data
 from peakbench.report.page.trials import trial_data
+from peakbench.report.record_tables import record_tables
 from peakbench.report.studies.study import Study
 from peakbench.report.summary import Summary
-from peakbench.report.trace_summary import TraceSummary
+from peakbench.report.trace_summary import TraceSummary, split_imported
 from peakbench.report.trace_tables import calls_table, traces_table
-from peakbench.traces import SUFFIX
-from peakbench.workflow.wording import counted, limits
+from peakbench.traces import IMPORTED_SOURCES, SUFFIX
+from peakbench.workflow.wording import counted, limits, listed
 
 MAX_CALLS_LISTED = 200
+MAX_TOOLS_LISTED = 25
 
 
 @dataclass(frozen=True)
@@ -52,10 +56,12 @@ def render(
     comparison: Comparison | None = None,
 ) -> str:
     """Write the page. With no summary, it holds only the comparison and the traces."""
+    records, traces = split_imported(traces)
     views = [
         *(_run_views(summary, studies) if summary else []),
         *(_comparison_views(comparison) if comparison else []),
         *([_traces_view(traces)] if traces else []),
+        *(_record_views(records) if records else []),
         *([View("method", "method.html", {"runs": summary.results.runs})] if summary else []),
     ]
     templates = Environment(
@@ -127,6 +133,21 @@ def _traces_view(traces: Sequence[TraceSummary]) -> View:
     ]
     timelines = list(map(timeline_data, named.values()))
     return View("traces", "traces.html", {"table": traces_table(traces), "traces": entries}, timelines)
+
+
+def _record_views(records: Sequence[TraceSummary]) -> list[View]:
+    activity = record_summary.overall(records)
+    sources = sorted({IMPORTED_SOURCES[one.trace.source] for one in records})
+    shown = {
+        "facts": [f"Recorded by {listed(sources)}", f"from {min(one.began for one in records)}"],
+        "answer": record_summary.sentences(activity),
+        "tables": record_tables(activity, MAX_TOOLS_LISTED),
+        "caveats": list(record_summary.caveats(activity)),
+    }
+    return [
+        View("records", "records.html", shown, overall_timeline(activity)),
+        View("conversations", "list.html", data=conversation_data(records)),
+    ]
 
 
 def _suites(summary: Summary) -> str:

@@ -1,8 +1,10 @@
-// Calls over time, above each resource's load: for a replayed case, a trace or a live trial. Times are seconds.
+// Calls over time, above each resource's load: for a replayed case, a trace or a live trial. Times are seconds,
+// unless the timeline has a `unit`.
 // A timeline has the form that page/timelines.py gives. A curve's points are [time, load from then on].
 
 const MAX_NAMED_CALLS = 60;
 const CURVE_HEIGHT = 72;
+const SECONDS = { sign: "s", name: "second" };
 
 const swatch = (kind) => svg("rect", { y: -5, width: 28, height: 10, class: kind });
 const dash = (kind) => line(0, 0, 28, 0, kind);
@@ -46,12 +48,12 @@ const peakOf = (points) => greatest(points.map(([, load]) => load));
 
 /** The drawing of one timeline, from the top down. `top` is where the next part begins. */
 class TimelineDrawing {
-  constructor(names, [from, to], width) {
+  constructor(names, [from, to], width, unit) {
     const left = Math.max(Math.min(greatest(names.map(textWidth)) + 20, width * 0.42), 56);
     const right = width - 26;
-    const seconds = scale(from, to, left, right, (right - left) / (textWidth(`${formatted(to, 1)} s`) + 34));
+    const seconds = scale(from, to, left, right, (right - left) / (textWidth(`${formatted(to, 1)} ${unit}`) + 34));
     const x = (time) => Math.round(Math.min(Math.max(seconds(time), left), right) * 10) / 10;
-    Object.assign(this, { from, to, width, left, right, x, ticks: seconds.ticks, top: 0, behind: [], marks: [] });
+    Object.assign(this, { from, to, width, unit, left, right, x, ticks: seconds.ticks, top: 0, behind: [], marks: [] });
   }
 
   span(from, to, y, height, kind, leastWidth = 2) {
@@ -73,7 +75,7 @@ class TimelineDrawing {
   lane({ name, spans }) {
     const y = this.namedRow(name, 0);
     for (const [start, end, error] of spans.filter(([start, end]) => start <= this.to && end >= this.from)) {
-      const tooltip = svg("title", {}, `${name}: ${formatted(start, 2)} to ${formatted(end, 2)} s${error ? `, ${error}` : ""}`);
+      const tooltip = svg("title", {}, `${name}: ${formatted(start, 2)} to ${formatted(end, 2)} ${this.unit}${error ? `, ${error}` : ""}`);
       this.marks.push(setChildren(this.span(start, end, y, 11, error ? "troubled" : "thinking"), tooltip));
     }
   }
@@ -97,15 +99,15 @@ class TimelineDrawing {
   }
 
   call({ name, outcome, times: [ready, admitted, sent, end], waitedFor = [], predicted, overflow, flagged }, y, height) {
-    const { x } = this;
+    const { x, unit } = this;
     const kind = { ok: "bar", cancelled: "unended", unfinished: "unended" }[outcome] ?? "troubled";
     const markSize = Math.max(height * 0.36, 2);
     const wait = x(admitted ?? end) > x(ready) + 2 && line(x(ready), y, x(admitted ?? end), y, "wait");
     if (wait) wait.style.strokeWidth = Math.min(height, 1.5);
     const waited = waitedFor.length ? `, waited for ${waitedFor.join(" and ")}` : "";
-    const started = admitted == null ? "" : `, started at ${formatted(admitted)} s`;
+    const started = admitted == null ? "" : `, started at ${formatted(admitted)} ${unit}`;
     this.marks.push(svg("g", { class: "call" },
-      svg("title", {}, `${name} (${outcome}): ready at ${formatted(ready)} s${waited}${started}, ended at ${formatted(end)} s`),
+      svg("title", {}, `${name} (${outcome}): ready at ${formatted(ready)} ${unit}${waited}${started}, ended at ${formatted(end)} ${unit}`),
       wait,
       predicted && line(x(predicted[0]), y + 9, x(predicted[2]), y + 9, "predicted"),
       admitted != null && x(sent ?? end) > x(admitted) + 2 && this.span(admitted, sent ?? end, y, height, "starting", 0),
@@ -159,41 +161,42 @@ class TimelineDrawing {
   }
 
   finish(description) {
-    const times = this.ticks.map((tick) => label(this.x(tick), this.top + 15, `${formatted(tick, 6)} s`, "middle"));
+    const times = this.ticks.map((tick) => label(this.x(tick), this.top + 15, `${formatted(tick, 6)} ${this.unit}`, "middle"));
     return picture(this.width, this.top + 24, description, this.behind, this.marks, times);
   }
 }
 
 /** Draws a span of a timeline under its legend. `meanings` rewords entries of the legend. */
-function drawTimeline({ title, calls: allCalls, curves, lanes = [], interrupted }, [from, to], width, meanings = {}) {
+function drawTimeline({ title, calls: allCalls, curves, lanes = [], interrupted, unit = SECONDS }, [from, to], width, meanings = {}) {
   const calls = allCalls.filter(({ times, predicted }) => times[0] <= to && Math.max(times[3], predicted?.[2] ?? 0) >= from);
   const named = calls.length <= MAX_NAMED_CALLS ? calls : [];
-  const drawing = new TimelineDrawing([...lanes, ...named].map(({ name }) => name), [from, to], width);
+  const drawing = new TimelineDrawing([...lanes, ...named].map(({ name }) => name), [from, to], width, unit.sign);
   for (const lane of lanes) drawing.lane(lane);
   drawing.calls(calls);
   drawing.shadeOverloads(curves);
   drawing.background(0, interrupted);
   for (const curve of curves) drawing.curve(curve, interrupted);
-  const starts = named.filter(({ times }) => times[1] != null).map(({ name, times }) => `${name} starts at ${formatted(times[1])} s`);
+  const starts = named.filter(({ times }) => times[1] != null).map(({ name, times }) => `${name} starts at ${formatted(times[1])} ${unit.sign}`);
   const drawn = drawing.finish([`Timeline of ${title}`, ...starts].join("; "));
   const used = Object.entries(TIMELINE_MARKS).filter(([kind]) => drawn.querySelector(`.${kind}`));
   return [drawn, legend(used.map(([kind, [sample, meaning]]) => [sample(kind), meanings[kind] ?? meaning]))];
 }
 
 /** A measured timeline, with two fields that choose the span of time, since a gate's trace may cover a day. */
-function zoomableTimeline(timeline) {
+function zoomableTimeline(timeline, ownMeanings = {}) {
+  const unit = (timeline.unit ?? SECONDS).name;
   const whole = { from: 0, to: Math.ceil(timeline.end * 10) / 10 || 1 };
   const { query } = currentLink();
   const fields = Object.entries(whole).map(([name, value]) =>
     html("input", { name, type: "number", min: 0, step: "any", value: query.get(name) ?? value }));
   const causes = distinct(timeline.calls.flatMap(({ waitedFor }) => waitedFor));
-  const meanings = causes.length ? { wait: `waiting for ${causes.join(" or ")}` } : {};
+  const meanings = causes.length ? { wait: `waiting for ${causes.join(" or ")}` } : ownMeanings;
   const box = responsive((width) => {
     const [from, to] = fields.map((field) => field.valueAsNumber);
     return drawTimeline(timeline, to - from >= 0.001 ? [from, to] : [whole.from, whole.to], width, meanings);
   });
   const form = html("form", { class: "filters span", "aria-label": "Span of time" },
-    html("label", {}, "From second", fields[0]), html("label", {}, "To second", fields[1]));
+    html("label", {}, `From ${unit}`, fields[0]), html("label", {}, `To ${unit}`, fields[1]));
   form.addEventListener("input", ({ target }) => {
     setParameters({ [target.name]: target.value });
     box.drawnWidth = null;

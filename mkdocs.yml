@@ -58,6 +58,7 @@ nav:
       - harnesses.md
       - templates.md
       - comparing.md
+      - records.md
       - cluster.md
   - Concepts:
       - concepts.md

@@ -86,7 +86,7 @@ def conversation(chance, session, began_s, turns):
 
 
 def write_transcripts(folder, megabytes):
-    """Write conversations that began over 60 days. Lines average 2.7 kB, and files 0.5 MB."""
+    """Write conversations that began over 60 days. Lines average 2.9 kB, and files 0.5 MB."""
     chance, size = random.Random(1), 0
     folder.mkdir()
     while size < megabytes * 2**20:

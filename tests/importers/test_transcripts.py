@@ -47,7 +47,7 @@ def test_real_claude_code_with_a_sub_agent_and_a_fork_gives_what_was_served(tmp_
     assert sorted(one["usage"]["requests"] for one in report["traces"]) == [2, 7]
     assert (records["sub_agents"], figures(records["by_agent"]["sub_agents"])[:2]) == (1, (2, 2))
     assert records["commands"][0]["name"] == "sleep"
-    assert done.notes == ["Replies that another conversation holds too, and that count once: 5."]
+    assert done.notes == ["Requests and calls that another conversation holds too, counted once: 9."]
     assert "hunter2" not in json.dumps(report)
 
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from peakbench.system.command_kinds import kind_of
+from peakbench.system.command_kinds import kind_of, kind_of_script
 
 CLAUDE = "source /shell-snapshots/s.sh || true && {{ 'eval' 'setup'; }} && eval {} </dev/null && pwd -P >| /t"
 
@@ -43,3 +43,15 @@ def test_the_project_is_the_checkout_in_which_the_work_runs(tmp_path):
     (tmp_path / "shop/api").mkdir()
     assert kind_of(["pytest"], tmp_path / "shop/api").project == tmp_path / "shop"
     assert kind_of(["sh", "-c", "cd shop/api && pytest"], tmp_path).project == tmp_path / "shop"
+
+
+@pytest.mark.parametrize(
+    ("script", "kind"),
+    [
+        ("# Let's test; twice\npytest -k 'one\nsecret' # then; more", "pytest"),
+        ("cat > t.py <<'EOF'\nsecret it's\nEOF\npython t.py", "python t.py"),
+        ("psql <<EOF\nsecret", "psql"),
+    ],
+)
+def test_comments_and_here_documents_are_passed_over(script, kind):
+    assert kind_of_script(script) == kind

@@ -93,7 +93,7 @@ class TraceFolder:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
         self.repeated = 0
-        """The replies that were left out because another conversation holds them."""
+        """The requests and calls that were left out because another conversation holds them."""
         self._paths: dict[str, Path] = {}
         self._owners: dict[int, str] = {}
         self._names = set()
@@ -110,8 +110,7 @@ class TraceFolder:
         """
         for key, entries, entry_id in list(_keys(conversation)):
             if self._owners.setdefault(key, conversation.id) != conversation.id:
-                self.repeated += entries is conversation.requests
-                entries.pop(entry_id, None)
+                self.repeated += entries.pop(entry_id, None) is not None
         if not conversation.requests and not conversation.calls:
             return False
         path = self._paths.get(conversation.id)

@@ -41,8 +41,8 @@ def import_files(paths: Sequence[Path]) -> Imported:
             raise InputError(f"{path}: a trace of calls needs no import; run {command_line('report', path)}")
         else:
             raise InputError(
-                f"{path}: not a PSPLIB instance, a WfFormat trace, a NESTFUL file, a transcript of Claude Code "
-                "or OTLP JSON"
+                f"{path}: not a PSPLIB instance, a WfFormat trace, a NESTFUL file, "
+                "a transcript of Claude Code or OTLP JSON"
             )
     for path, rows in row_files:
         imported.add(nestful.import_rows(path, rows, tools | _tools_beside(path)))

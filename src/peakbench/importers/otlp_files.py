@@ -135,7 +135,9 @@ def _attributes(holder: Any, content: bool) -> dict[str, Any]:
 
 def _value(typed: Any) -> Any:
     """Unwrap a value such as {"stringValue": "a"}."""
-    kind, value = next(iter((typed or {}).items()), ("", None))
+    if not typed:
+        return None
+    kind, value = next(iter(typed.items()))
     if kind == "arrayValue":
         return list(map(_value, value.get("values", ())))
     if kind == "kvlistValue":

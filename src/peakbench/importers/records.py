@@ -99,7 +99,7 @@ def import_records(found: RecordFiles, out: Path, content: bool = False) -> Impo
         done.notes[MAX_NOTES:] = [f"Lines were skipped in {counted(len(more), 'more file')}."]
     if folder.repeated:
         done.notes.append(
-            f"Replies that another conversation holds too, and that count once: {folder.repeated:,}."
+            f"Requests and calls that another conversation holds too, counted once: {folder.repeated:,}."
         )
     if empty:
         done.notes.append(f"Left out {counted(empty, 'conversation')} with no request or call of its own.")

@@ -104,7 +104,8 @@ def caveats(activity: Activity) -> Iterator[str]:
 def _work(activity: Activity) -> Iterator[str]:
     usage, sub_agents = activity.usage, activity.by_agent["sub_agents"]
     cost = "an unknown cost" if usage.cost_usd is None else f"a cost of {spent(usage, 'cost_usd')}"
-    yield f"{counted(len(activity.parts), 'conversation')} made {_requests_and_calls(usage)}, at {cost}."
+    who = counted(len(activity.parts), "conversation") if len(activity.parts) > 1 else "The conversation"
+    yield f"{who} made {_requests_and_calls(usage)}, at {cost}."
     if activity.sub_agents:
         cost = "" if sub_agents.cost_usd is None else f", for {spent(sub_agents, 'cost_usd')}"
         who = counted(activity.sub_agents, "sub-agent")

@@ -36,7 +36,8 @@ _NAME = re.compile(r"[A-Za-z_][\w.:+-]{0,39}")
 _OPERATOR, _REDIRECTION = re.compile(r"[();<>|&\n]+"), re.compile(r"&?[<>]+[&|]?")
 _QUOTED = re.compile(r"""\\(.?)|'([^']*)'?|"((?:[^"\\]+|\\.?)*)"?""", re.S)
 """A quote may stay open, since the text may have been cut."""
-_TOKEN = re.compile(rf"""{_OPERATOR.pattern}|(?:[^ \t\r\n();<>|&'"\\]+|{_QUOTED.pattern})+""", re.S)
+_TOKEN = re.compile(rf"""#[^\n]*|{_OPERATOR.pattern}|(?:[^ \t\r\n();<>|&'"\\]+|{_QUOTED.pattern})+""", re.S)
+_HERE_DOCUMENT = re.compile(r"""(?<!<)<<-? *(['"]?)(\w+)\1([^\n]*)\n.*?^\t*\2$""", re.S | re.M)
 _MAX_PROGRAMS, _MAX_DEPTH, _MAX_SCRIPT_LENGTH = 3, 5, 20_000
 
 
@@ -136,24 +137,23 @@ def _script_in(program: str, arguments: list[str]) -> str | None:
 
 
 def _split(script: str) -> list[list[str]]:
-    """Split shell text into simple commands, without redirections, and up to any here-document.
+    """Split shell text into simple commands, without redirections, comments and here-documents.
 
     An import splits many thousands of commands, for which shlex is too slow.
     """
-    found = _TOKEN.finditer(script[:_MAX_SCRIPT_LENGTH].replace("\\\n", " "))
+    script = _HERE_DOCUMENT.sub(r"\3", script[:_MAX_SCRIPT_LENGTH])
+    found = _TOKEN.finditer(script.replace("\\\n", " "))
     tokens: list[str] = []
     for match in found:
         token = _QUOTED.sub(_unquoted, match[0]) if match.lastindex else match[0]
-        if token.startswith("<<"):
+        if token.startswith("<<"):  # Its end was not found.
             break
         if _REDIRECTION.fullmatch(token):
             next(found, None)
-        else:
+        elif not match[0].startswith("#"):
             tokens.append(token)
     groups = groupby(tokens, lambda token: bool(_OPERATOR.fullmatch(token)))
-    return [
-        words for is_operator, group in groups if not is_operator and (words := list(group))[0][:1] != "#"
-    ]
+    return [list(group) for is_operator, group in groups if not is_operator]
 
 
 def _unquoted(match: re.Match[str]) -> str:

@@ -32,7 +32,7 @@ from peakbench.report.studies.study import Study
 from peakbench.report.summary import Summary
 from peakbench.report.trace_summary import TraceSummary, split_imported
 from peakbench.report.trace_tables import calls_table, traces_table
-from peakbench.traces import IMPORTED_SOURCES, SUFFIX
+from peakbench.traces import IMPORTED_SOURCES
 from peakbench.workflow.wording import counted, limits, listed
 
 MAX_CALLS_LISTED = 200
@@ -125,9 +125,7 @@ def _comparison_views(comparison: Comparison) -> list[View]:
 
 def _traces_view(traces: Sequence[TraceSummary]) -> View:
     """Make the view of traces. A link names one by its file and start, so that it survives a rebuild."""
-    named = {
-        f"{one.path.name.removesuffix(SUFFIX)}-{fingerprint(one.trace.began)[:6]}": one for one in traces
-    }
+    named = {f"{one.name}-{fingerprint(one.trace.began)[:6]}": one for one in traces}
     entries = [
         (name, one, calls_table(one, MAX_CALLS_LISTED, f"calls-{name}")) for name, one in named.items()
     ]

@@ -12,7 +12,7 @@ from peakbench.report.record_summary import by_active_time, caveats, duration, s
 from peakbench.report.record_tables import record_tables
 from peakbench.report.table import number
 from peakbench.report.trace_summary import TraceSummary
-from peakbench.traces import IMPORTED_SOURCES, Request
+from peakbench.traces import IMPORTED_SOURCES, Call, Request
 from peakbench.traces.activity import Activity
 from peakbench.traces.overlap import Stretch, at_once
 
@@ -21,7 +21,7 @@ MAX_MARKS = 100_000
 MAX_MARKS_IN_TIMELINE = 10_000
 MAX_ROWS_OF_CONVERSATION = 8
 MAX_LANES = 12
-CURVE_STEPS = 1000
+CURVE_STEPS = 5000
 
 
 def overall_timeline(activity: Activity) -> dict[str, Any]:
@@ -79,7 +79,8 @@ def _frame(title: str, activity: Activity) -> dict[str, Any]:
 def _timeline(record: TraceSummary) -> dict[str, Any]:
     """A call is [name, outcome, ready, start, end]. Where there are too many, the longest are drawn."""
     trace, activity = record.trace, record.activity
-    longest = sorted((*trace.calls, *trace.requests), key=lambda one: (one.start_s or 0) - (one.end_s or 0))
+    entries: list[Call | Request] = [*trace.calls, *trace.requests]
+    longest = sorted(entries, key=lambda one: (one.start_s or 0) - (one.end_s or 0))
     drawn = set(map(id, longest[:MAX_MARKS_IN_TIMELINE]))
     requests = sorted((one for one in trace.requests if id(one) in drawn), key=lambda one: one.end_s)
     agents = grouped(requests, lambda one: one.client)

@@ -31,8 +31,9 @@ function plainTable([title, headings, rows, notes]) {
 function conversationPage(one) {
   const bullets = (lines) => html("ul", { class: "sentences" }, lines.map((sentence) => html("li", {}, sentence)));
   return [
-    html("p", { class: "eyebrow" }, `Recorded by ${one.source}, from ${one.began}${one.project ? `, in ${one.project}` : ""}`),
+    html("p", { class: "eyebrow" }, `Recorded by ${one.source}, from ${one.began}`),
     html("h1", {}, one.id),
+    html("p", { class: "second" }, [one.project, ...one.models].filter(Boolean).join(" · ")),
     bullets(one.sentences),
     one.timeline
       ? html("figure", { class: "card" }, html("h2", { class: "card-title" }, "Requests and calls"), recordTimeline(one.timeline))

@@ -32,7 +32,7 @@ addIndexedView("traces", "trace", (article, position) => {
 /** Lets a long name break after a slash, and keeps each number on one line with its unit. */
 function markBreaks(view) {
   for (const item of view.querySelectorAll(".sentences li:not(:has(*))")) {
-    const parts = item.textContent.replace(/(?<=\d) (?=(s|MB|cores?|units?)\b)/g, "\u00a0").split(/(?<=\/)/);
+    const parts = item.textContent.replace(/(?<=\d) (?=(s|min|h|days|MB|cores?|units?)\b)/g, "\u00a0").split(/(?<=\/)/);
     setChildren(item, parts.map((part) => [part, html("wbr")]));
   }
 }

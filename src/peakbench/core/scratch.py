@@ -12,10 +12,10 @@ _PREFIX, _MARK = "peakbench-", ".in-use"
 
 
 @contextmanager
-def scratch_folder() -> Iterator[Path]:
+def scratch_folder(parent: str | None = None) -> Iterator[Path]:
     """Makes a temporary folder. A locked file beside it marks it as in use until this process ends."""
-    _remove_abandoned()
-    holder, name = tempfile.mkstemp(prefix=_PREFIX, suffix=".new")
+    _remove_abandoned(parent or tempfile.gettempdir())
+    holder, name = tempfile.mkstemp(prefix=_PREFIX, suffix=".new", dir=parent)
     with os.fdopen(holder):
         fcntl.flock(holder, fcntl.LOCK_EX)
         mark = Path(name).rename(Path(name).with_suffix(_MARK))  # Only now, or another could find it free.
@@ -26,8 +26,8 @@ def scratch_folder() -> Iterator[Path]:
             _remove(mark)
 
 
-def _remove_abandoned() -> None:
-    for mark in Path(tempfile.gettempdir()).glob(f"{_PREFIX}*{_MARK}"):
+def _remove_abandoned(parent: str) -> None:
+    for mark in Path(parent).glob(f"{_PREFIX}*{_MARK}"):
         with suppress(OSError):
             if mark.lstat().st_uid == os.getuid():
                 with mark.open("r+") as file:

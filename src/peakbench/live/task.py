@@ -99,6 +99,7 @@ class Task(Workflow):
         """List what it copies and runs, by title, for the user to agree to."""
         where = "in the sandbox" if sandboxed else "NOT sandboxed"
         return {
+            **({"makes these calls": [f"patch: git apply {self.patch}"]} if self.patch else {}),
             "copies from": list(dict.fromkeys(f"{one.origin} ({one.version[:12]})" for one in self.sources)),
             f"runs this setup once, {where}, with the network": self.setup.splitlines(),
             f"runs these checks on what the model wrote, {where}": [

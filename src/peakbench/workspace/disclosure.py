@@ -19,7 +19,7 @@ def disclosure(
 ) -> str:
     """List the servers, inputs and calls in full, with control characters escaped and no variables.
 
-    `more` has further lists, by their titles.
+    `more` adds or replaces lists, by their titles.
     """
     parts = {
         "starts these servers": [f"{name}: {_launch(spec)}" for name, spec in specs.items()],

@@ -58,7 +58,7 @@ class Source(Record):
     def find(self, base: Path, left_out: Collection[Path] = ()) -> None:
         """Find the original, and fix the version that every trial gets. A folder's copy lacks `left_out`."""
         written = self.folder or self.repository or ""
-        self._origin = (base / os.path.expanduser(written)).resolve()  # noqa: PTH111 (it never raises)
+        self._origin = named = (base / os.path.expanduser(written)).resolve()  # noqa: PTH111 (it never raises)
         if not os.path.isdir(self._origin):  # noqa: PTH112
             hint = "; clone it first" if ":" in written else ""
             raise InputError(f"there is no folder {written} in {base.resolve()}{hint}")
@@ -69,8 +69,7 @@ class Source(Record):
             return
         self._origin = Path(_git(self._origin, "rev-parse", "--path-format=absolute", "--git-common-dir"))
         try:
-            name = f"{self.commit}^{{commit}}"
-            self._version = _git(base / os.path.expanduser(written), "rev-parse", "--verify", name)  # noqa: PTH111
+            self._version = _git(named, "rev-parse", "--verify", f"{self.commit}^{{commit}}")
         except InputError:
             raise InputError(f"the repository {written} has no commit {self.commit!r}") from None
         if self.path != ".":
@@ -138,11 +137,9 @@ class Source(Record):
 def _as_input(value: Any) -> Any:
     if isinstance(value, dict) and value.keys() & Source.model_fields.keys():
         return Source.model_validate(value)
-    return value if isinstance(value, Source) else Recipe.model_validate(_as_recipe(value))
-
-
-def _as_recipe(value: Any) -> Any:
-    return {"text": value} if isinstance(value, str) else value
+    if isinstance(value, Source):
+        return value
+    return Recipe.model_validate({"text": value} if isinstance(value, str) else value)
 
 
 TaskInput = Annotated[Recipe | Source, BeforeValidator(_as_input)]
@@ -185,6 +182,8 @@ def _git(folder: Path, *arguments: str) -> str:
     if not shutil.which("git"):
         raise InputError("a task that copies a folder or a repository needs git")
     env = {"PATH": os.environ.get("PATH", os.defpath), "GIT_CONFIG_NOSYSTEM": "1"}
+    # A partial clone would fetch what it lacks, which writes to it and runs programs that it names.
+    env |= {"GIT_NO_LAZY_FETCH": "1", "GIT_ALLOW_PROTOCOL": "file" if arguments[0] == "fetch" else "none"}
     done = subprocess.run(["git", *arguments], cwd=folder, env=env, capture_output=True, check=False)
     if done.returncode:
         raise InputError(f"{folder}: git: {os.fsdecode(done.stderr).strip().removeprefix('fatal: ')}")

@@ -237,7 +237,7 @@ async def _run_in(scratch: Path, job: TrialJob, trial: Trial) -> TrialResult:
         "cost": Cost.of(exchanges, trace.calls, supervisor.seconds, job.conditions.prices),
         "capacity": gate.capacity,
         "idle_mb": gate.idle_mb,
-        "peak_mb": max((mb for mb in (trace.peak(MEMORY), gate.idle_mb) if mb is not None), default=None),
+        "peak_mb": max(filter(None, (trace.peak(MEMORY), gate.idle_mb)), default=None),
         "slowdown": slowdown(evidence),
         "audit": audit(evidence),
         "interruption": interruption_of(trace, supervisor.interrupted_at_s),

@@ -68,7 +68,7 @@ class TrialGate:
         self._callbacks = Callbacks()
         self._upstreams = [self._upstream(with_locks(spec, job.task)) for spec in specs.values()]
         shell_costs = Costs(job.task.shell_name, self._queue.capacity, self._profiles[job.task.shell_name])
-        self.shell = TrialShell(self._queue, shell_costs, workspace.folder.with_name("shell"))
+        self.shell = TrialShell(self._queue, shell_costs)
         self.capacity = Capacity()
         self.idle_mb: float | None = None
         self.all_measured = False

@@ -13,6 +13,7 @@ from typing import Any
 import psutil
 
 from peakbench.admission.state import MEMORY
+from peakbench.core.scratch import scratch_folder
 from peakbench.daemon.command_session import ask_for_command
 from peakbench.daemon.link import TRIAL_SOCKET
 from peakbench.daemon.server import MAX_MESSAGE_BYTES, next_message, peer_pid, send_message
@@ -45,9 +46,8 @@ _OWN_SET_UP = re.compile(r"# Snapshot file|\|\| :; } && env\Z")
 class TrialShell:
     """Queues, measures and records each command. One that is admitted within another is part of that."""
 
-    def __init__(self, queue: AdmissionQueue, costs: Costs, folder: Path) -> None:
-        self._queue, self._costs, self.folder = queue, costs, folder
-        self._hook, self._socket = folder / "hook", folder / "socket"
+    def __init__(self, queue: AdmissionQueue, costs: Costs) -> None:
+        self._queue, self._costs = queue, costs
         self._running: set[int] = set()
         self._sessions: set[asyncio.Task[Any]] = set()
         costs.model.resident = {}
@@ -68,13 +68,14 @@ class TrialShell:
 
     @asynccontextmanager
     async def serving(self) -> AsyncIterator[None]:
-        self.folder.mkdir()
-        server = await asyncio.start_unix_server(self._accept, self._socket, limit=MAX_MESSAGE_BYTES)
-        try:
-            yield
-        finally:
-            server.close()
-            await asyncio.gather(*self._sessions)  # The harness has gone, so each is about to end.
+        with scratch_folder("/tmp") as self.folder:  # TMPDIR may be too long for a socket's path.
+            self._hook, self._socket = self.folder / "hook", self.folder / "socket"
+            server = await asyncio.start_unix_server(self._accept, self._socket, limit=MAX_MESSAGE_BYTES)
+            try:
+                yield
+            finally:
+                server.close()
+                await asyncio.gather(*self._sessions)  # The harness has gone, so each is about to end.
 
     async def _accept(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
         session = asyncio.current_task()

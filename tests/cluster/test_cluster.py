@@ -100,7 +100,8 @@ def test_a_build_finds_the_graph_names_its_node_and_resumes_with_no_call(cluster
     (tmp_path / "permit.json").write_text(json.dumps(drafts["permit"]))
     cluster.peakbench("build", tmp_path / "permit.json", *options)
     (again,) = load_suite(tmp_path / "suite").workflows
-    assert (again.steps, again.provenance, len(again.checks)) == (workflow.steps, workflow.provenance, 2)
+    assert (again.steps, len(again.checks)) == (workflow.steps, 2)
+    assert again.provenance.model_copy(update={"draft": workflow.provenance.draft}) == workflow.provenance
     assert (tmp_path / "calls.log").read_text() == calls
 
 

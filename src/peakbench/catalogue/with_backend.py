@@ -23,7 +23,7 @@ ATTEMPTS = 3
 
 
 def without_root(command: list[str]) -> list[str]:
-    """Hide from a program that root runs it. In a new user namespace it is nobody, yet owns the same files."""
+    """Hide from a program that root runs it. In a new user namespace it is nobody, with the same files."""
     return ["unshare", "--user", *command] if os.geteuid() == 0 else command
 
 

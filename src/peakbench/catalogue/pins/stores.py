@@ -76,8 +76,8 @@ ENTRIES = (
         stateful=True,
         backend=Backend(
             "MySQL",
-            (*_MYSQLD, "--bind-address=127.0.0.1", "--port=${port}", "--socket=${data}/socket", "--mysqlx=OFF",
-             "--secure-file-priv="),
+            (*_MYSQLD, "--bind-address=127.0.0.1", "--port=${port}", "--socket=${data}/socket",
+             "--mysqlx=OFF", "--secure-file-priv="),
             "ready for connections", "GPL-2.0-or-later",
         ),
     ),
@@ -121,7 +121,7 @@ ENTRIES = (
         InstallRecipe(pip=("mcp-csv-database==0.1.7", *QUICK_SDK)), "mcp-csv-database", stateful=True,
     ),
     CatalogueEntry(
-        "optimizer", "finance and market data", "Solve linear, integer and scheduling problems, with OR-Tools.",
+        "optimizer", "finance and market data", "Solve linear and integer programs, with OR-Tools.",
         InstallRecipe(pip=("mcp-optimizer[stable]==0.4.1", *QUICK_SDK)), "mcp-optimizer",
     ),
     CatalogueEntry(

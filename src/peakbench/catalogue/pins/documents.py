@@ -4,7 +4,7 @@ from peakbench.catalogue.entry import CatalogueEntry, InstallRecipe
 from peakbench.catalogue.pins.shared import MINILM, QUICK_SDK
 
 _CHROMA_MODEL = "home/.cache/chroma/onnx_models/all-MiniLM-L6-v2/onnx/"
-_FASTEMBED_MODEL = "models/fast-all-MiniLM-L6-v2/"
+_QDRANT_MODEL = "models/fast-all-MiniLM-L6-v2/"
 # Tesseract's own threads mostly spin, which would be measured as work.
 _ONE_OCR_THREAD = {"OMP_THREAD_LIMIT": "1"}
 # The server has no option for a browser's path, so a script stands where Playwright expects its own.
@@ -65,7 +65,7 @@ ENTRIES = (
         licence="Apache-2.0", stateful=True, home_folders=(".cache/chroma",),
     ),
     CatalogueEntry(
-        "pdf_reader", "research and knowledge", "Read the text and metadata of PDF files or URLs, with PDF.js.",
+        "pdf_reader", "research and knowledge", "Read the text of PDF files or URLs, with PDF.js.",
         InstallRecipe(npm=("@sylphx/pdf-reader-mcp@2.4.0",)), "pdf-reader-mcp", uses_service=True,
     ),
     CatalogueEntry(
@@ -101,7 +101,8 @@ ENTRIES = (
     ),
     CatalogueEntry(
         "mermaid", "content and design", "Draw Mermaid diagrams, in Chromium.",
-        InstallRecipe(npm=("mcp-mermaid@0.4.1", "playwright@1.66.1"), prepare=_USE_SYSTEM_CHROMIUM), "mcp-mermaid",
+        InstallRecipe(npm=("mcp-mermaid@0.4.1", "playwright@1.66.1"), prepare=_USE_SYSTEM_CHROMIUM),
+        "mcp-mermaid",
         env={"PLAYWRIGHT_BROWSERS_PATH": "${server}/browsers", "CHROMIUM": "${chromium}"},
         programs=("chromium",),
     ),
@@ -114,10 +115,10 @@ ENTRIES = (
         stateful=True,
     ),
     CatalogueEntry(
-        "qdrant", "research and knowledge", "Remember notes in a Qdrant vector store, and find them by meaning.",
+        "qdrant", "research and knowledge", "Remember notes in Qdrant, and find them by meaning.",
         InstallRecipe(
             pip=("mcp-server-qdrant==0.8.1",),
-            model_files={_FASTEMBED_MODEL + path.removeprefix("onnx/"): file for path, file in MINILM.items()},
+            model_files={_QDRANT_MODEL + path.removeprefix("onnx/"): file for path, file in MINILM.items()},
         ),
         "mcp-server-qdrant",
         env={"QDRANT_LOCAL_PATH": "${workspace}/qdrant", "COLLECTION_NAME": "notes",

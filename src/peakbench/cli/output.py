@@ -38,7 +38,8 @@ def show_log(wanted: bool) -> bool:
 
 
 def print_json(value: object) -> None:
-    print(json.dumps(value, indent=2))
+    json.dump(value, sys.stdout, indent=2)  # In pieces, since a report on many records is large.
+    print()
 
 
 def check_targets(html: Path | None, export: Path | None, sources: Sequence[Path]) -> None:

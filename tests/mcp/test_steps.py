@@ -15,6 +15,7 @@ RESULTS = {
     "a.1": said('{"rows": [{"n": 7}]}'),
     "b": said('{"x": true}', {"result": '{"x": true}'}),
     "c": said("hi"),
+    "d": CallResult([{"type": "text", "text": '{"pages": 2}'}, {"type": "text", "text": "[Page 1]"}]),
 }
 
 
@@ -25,6 +26,7 @@ RESULTS = {
         (["${steps.a.1.data.rows[-1]}"], [{"n": 7}]),
         ({"k": "${workspace}/${steps.c.text}-${steps.b.data.x}"}, {"k": "/w/hi-true"}),
         ("${steps.b.data.result.x}", True),
+        ("${steps.d.data.pages}", 2),
         ("${HOME} $${workspace}", "${HOME} ${workspace}"),
     ],
 )

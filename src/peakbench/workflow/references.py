@@ -104,6 +104,16 @@ def _parse(reference: str) -> re.Match[str]:
     raise BadReference(f"${{{reference}}}: {_FORMS}")
 
 
+def _leading_json(text: str) -> Any:
+    """The JSON that is the whole text or its first lines: some servers add blocks of prose after it."""
+    text = text.strip()
+    try:
+        data, end = json.JSONDecoder().raw_decode(text)
+    except (ValueError, RecursionError):
+        return None
+    return data if end == len(text) or (isinstance(data, dict | list) and text[end] == "\n") else None
+
+
 def _look_up(reference: str, results: Mapping[str, StepResult]) -> Any:
     parts = _parse(reference)
     if (result := results.get(parts["step"])) is None:
@@ -111,7 +121,7 @@ def _look_up(reference: str, results: Mapping[str, StepResult]) -> Any:
     if parts["text"]:
         return result.text
     cause = f"the result is not JSON; use ${{steps.{parts['step']}.text}}"
-    for data in (result.data, as_json(result.text)):
+    for data in (result.data, _leading_json(result.text)):
         try:
             if data is not None:
                 return value_at(data, parts["path"] or "")

@@ -19,6 +19,7 @@ from tempfile import TemporaryDirectory
 from httpx2 import Request
 
 from peakbench.live.scripted.model import ScriptedModel
+from peakbench.live.scripted.wire_formats import message_events
 from peakbench.workflow.model import Workflow
 from tests.model_server import ModelServer, Reply
 
@@ -95,9 +96,7 @@ def transcripts(claude, folder, env):
         number = len(model.requests)
         if body.get("tools"):  # Titles and the like are not in a transcript.
             served.append((len(calls), 1110 * number, 1000 * number, 20 + number))
-        text = "".join(
-            f"event: {event['type']}\ndata: {json.dumps(event)}\n\n" for event in events(body, number, calls)
-        )
+        text = "".join(message_events(message(body, number, calls)))
         return Reply(body=text.encode(), headers={"Content-Type": "text/event-stream"}, delay=0.3)
 
     with ModelServer(respond) as model:
@@ -118,26 +117,21 @@ def transcripts(claude, folder, env):
     yield "claude-code", served
 
 
-def events(body, number, calls):
+def message(body, number, calls):
+    """Unlike the scripted model's, it has a text beside its calls, and cached tokens."""
     usage = {
         "input_tokens": 10 * number,
         "cache_creation_input_tokens": 100 * number,
         "cache_read_input_tokens": 1000 * number,
-        "output_tokens": 1,
+        "output_tokens": 20 + number,
     }
-    message = {"id": f"msg_{number}", "type": "message", "role": "assistant", "content": [], "usage": usage}
-    yield {"type": "message_start", "message": message | {"model": body["model"]}}
-    blocks = [({"type": "text", "text": ""}, {"type": "text_delta", "text": "Fine."})]
-    for index, (name, given) in enumerate(calls):
-        block = {"type": "tool_use", "id": f"toolu_{number}_{index}", "name": name, "input": {}}
-        blocks.append((block, {"type": "input_json_delta", "partial_json": json.dumps(given)}))
-    for index, (block, delta) in enumerate(blocks):
-        yield {"type": "content_block_start", "index": index, "content_block": block}
-        yield {"type": "content_block_delta", "index": index, "delta": delta}
-        yield {"type": "content_block_stop", "index": index}
-    ending = {"stop_reason": "tool_use" if calls else "end_turn"}
-    yield {"type": "message_delta", "delta": ending, "usage": {"output_tokens": 20 + number}}
-    yield {"type": "message_stop"}
+    uses = [
+        {"type": "tool_use", "id": f"toolu_{number}_{index}", "name": name, "input": given}
+        for index, (name, given) in enumerate(calls)
+    ]
+    head = {"id": f"msg_{number}", "type": "message", "role": "assistant", "model": body["model"]}
+    content = [{"type": "text", "text": "Fine."}, *uses]
+    return head | {"content": content, "stop_reason": "tool_use" if calls else "end_turn", "usage": usage}
 
 
 def without_text(value, field=""):

@@ -33,7 +33,7 @@ def reply(
         whole = _candidates(reply_id, text, calls, read, written)
         events = iter([f"data: {json.dumps(whole)}\n\n"])
     elif route.api == "messages":
-        events = _message_events(whole := _message(head, text, calls, read, written))
+        events = message_events(whole := _message(head, text, calls, read, written))
     elif route.api == "chat":
         head["usage"] = _usage("prompt", "completion", read, written)
         events = _chunks(whole := _completion(head, text, calls))
@@ -167,7 +167,9 @@ def _message(head: Json, text: str, calls: Mapping[str, ScriptedCall], read: int
     }
 
 
-def _message_events(whole: Json) -> Iterator[str]:
+def message_events(whole: Json) -> Iterator[str]:
+    """Stream a whole reply of the Messages API."""
+
     def event(kind: str, **data: object) -> str:
         return f"event: {kind}\ndata: {json.dumps({'type': kind, **data})}\n\n"
 

@@ -23,6 +23,8 @@ from peakbench.workflow.profiles import read_profiles
 from tests.building.planting import LAUNCH, step
 from tests.evaluation.suites import BEST, TIGHT
 from tests.gate.support import Client
+from tests.importers.record_samples import RECORDINGS
+from tests.live.coding import shell_agent
 from tests.live.trying import load_task
 from tests.model_server import ModelServer, in_turn
 from tests.support import PEAKBENCH, peakbench
@@ -45,6 +47,10 @@ def _answered(path):
     return printed("report answered --rows")
 
 
+def _trials(path):
+    return [one.to_data() for one in LiveRun(path).trials()]
+
+
 READERS = {
     "workflow.yaml": lambda path: printed(
         f"schedule {path} --policy critical-path --capacity {TIGHT} --json"
@@ -53,6 +59,8 @@ READERS = {
     "answers.jsonl": _answered,
     "draft.yaml": lambda path: load_workflow(path).to_data(),
     "calls.yaml": lambda path: [call.to_data() for call in read_calls(path)],
+    "code-task.yaml": lambda path: load_task(path).to_data(),
+    "messages-template.yaml": lambda path: read_as(Template, path).to_data(),
     "task.yaml": lambda path: load_task(path).to_data(),
     "template.yaml": lambda path: read_as(Template, path).to_data(),
     "trials.csv": lambda path: printed(f"compare {path} --json"),
@@ -66,10 +74,9 @@ READERS = {
     "budget.json": lambda path: read_as(Budget, path).to_data(),
     "drafts": lambda path: [load_suite(path).workflows[0].to_data(), read_journal(Journal(path / JOURNAL))],
     "traces": lambda path: printed(f"report {path} --json"),
-    "live": lambda path: [
-        printed(f"compare {path} --json"),
-        [one.to_data() for one in LiveRun(path).trials()],
-    ],
+    "records": lambda path: printed(f"report {path} --json"),
+    "live": lambda path: [printed(f"compare {path} --json"), _trials(path)],
+    "code-live": lambda path: [printed(f"report {path}/traces --json"), _trials(path)],
 }
 
 
@@ -103,6 +110,10 @@ def make_samples(folder):
             "live built --servers mcp.json --interrupt --forbid-tool copy --out live --yes",
         ):
             peakbench(*words.split(), cwd=folder, stdin=subprocess.DEVNULL)
+    transcript = next(RECORDINGS.glob("claude-code/11111111-*.jsonl"))
+    peakbench("import", transcript, RECORDINGS / "pydantic-ai", "--out", "records", cwd=folder)
+    coding = ("count-primes", "--harness", Path(shell_agent(folder)).relative_to(folder), "--yes")
+    peakbench("live", *coding, "--out", "code-live", cwd=folder)
     peakbench("budget", "cpu=2,seats=5/10s", "--enforce", env=os.environ | {"PEAKBENCH_CACHE": str(folder)})
     shutil.copy(next(folder.glob("daemon/*/budget.json")), folder)
     words = [*PEAKBENCH, "gate", "mcp.json", "--capacity", "cpu=0.5", "--trace", "traces", "--trace-content"]

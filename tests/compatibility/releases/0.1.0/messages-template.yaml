@@ -1,0 +1,3 @@
+format: 1
+api: messages
+command: [my-agent, --model, "{model}", "{task}"]

@@ -7,6 +7,7 @@ from urllib.parse import unquote, urlsplit
 
 import pytest
 
+from peakbench.live.task import CODING_TASKS
 from peakbench.workflow.suite import SHIPPED_SUITE, workflow_path
 from tests.docs import reference
 from tests.docs.pages import PAGES, Page, our_arguments
@@ -25,6 +26,10 @@ def find_command(arguments):
         assert arguments[0] in command.commands, f"there is no command {arguments[0]!r}"
         command, arguments = command.commands[arguments[0]], arguments[1:]
     return command, arguments
+
+
+def is_shipped(name):
+    return workflow_path(SHIPPED_SUITE, name).exists() or (CODING_TASKS / f"{name}.yaml").exists()
 
 
 def options_of(*commands):
@@ -61,7 +66,7 @@ def test_every_block_parses_whether_or_not_it_is_run(page):
                 for name in filter(
                     None, [not of_own_run and given.get("workflow"), *(given.get("tasks") or ())]
                 ):
-                    assert set(name) & set("./") or workflow_path(SHIPPED_SUITE, name).exists(), block.place
+                    assert set(name) & set("./") or is_shipped(name), block.place
 
 
 @each_page

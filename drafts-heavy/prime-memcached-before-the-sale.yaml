@@ -68,5 +68,5 @@ steps:
     arguments: {path: site.log, output: site.log.gz, level: 9}
     intended_needs: []
 checks:
-  - {file: primed.txt, contains: [Parcels leave within, Vouchers expire after]}
+  - {file: primed.txt, contains: [faq.html, terms.html, Vouchers expire after], min_bytes: 2000000}
   - {file: site.log.gz, contains: [POST /checkout], min_bytes: 1000000}

@@ -109,7 +109,7 @@ steps:
     arguments: {paths: [staff.parquet], output: staff.sha256}
     intended_needs: [staff]
 checks:
-  - {file: intranet.zip, contains: [Parcels leave within, Visitors sign in, minutes.docx, visits.csv]}
+  - {file: intranet.zip, contains: [intranet/wiki.html, Visitors sign in, minutes.docx, visits.csv]}
   - {file: minutes.docx, contains: [canteen closes]}
   - {file: visits.csv, sql: select sum(requests) from data, equals: 1000000}
   - {file: staff.parquet, sql: select count(*) from data, equals: 700000}

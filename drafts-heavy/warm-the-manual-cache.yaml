@@ -4,8 +4,8 @@ category: utility
 task: >-
   Our support site's cache is empty after the restart. Put the full text of
   http://127.0.0.1:8750/files/manuals/boiler.pdf and http://127.0.0.1:8750/files/manuals/pump.pdf in the Redis
-  hash "manuals", as the fields boiler and pump. Then read the hash back and save it as manuals.json, so that
-  the next warm-up is quicker.
+  hash "manuals", as the fields boiler and pump. Then read both fields back into served.txt, in that order, so
+  that I can see what visitors will get.
 inputs:
   manuals/boiler.pdf:
     kind: book
@@ -46,18 +46,28 @@ steps:
     purpose: Cache the pump's text.
     arguments: {name: manuals, key: pump, value: '${steps.pump.data.results.0.data.full_text}'}
     intended_needs: [pump]
-  back:
+  test_boiler:
     server: redis
-    tool: hgetall
-    purpose: Read what the cache now holds.
-    arguments: {name: manuals}
-    intended_needs: [cache_boiler, cache_pump]
+    tool: hget
+    purpose: Read the boiler's text back.
+    arguments: {name: manuals, key: boiler}
+    intended_needs: [cache_boiler]
+  test_pump:
+    server: redis
+    tool: hget
+    purpose: Read the pump's text back.
+    arguments: {name: manuals, key: pump}
+    intended_needs: [cache_pump]
   save:
     server: files
     tool: write_file
-    purpose: Keep the snapshot.
-    arguments: {path: manuals.json, content: '${steps.back.text}'}
-    intended_needs: [back]
+    purpose: Record what the cache serves.
+    arguments:
+      path: served.txt
+      content: |
+        ${steps.test_boiler.text}
+
+        ${steps.test_pump.text}
+    intended_needs: [test_boiler, test_pump]
 checks:
-  - {file: manuals.json, json: boiler, contains: Bleed the boiler}
-  - {file: manuals.json, json: pump, contains: run the pump dry}
+  - {file: served.txt, in_order: [Bleed the boiler, run the pump dry], min_bytes: 5000000}

@@ -5,13 +5,13 @@
   inputs:
     "bundle-${size}.js": {kind: javascript}
     eslint.config.mjs: "export default [{ rules: { 'no-var': 'error', 'no-shadow': 'error', 'prefer-const': 'error' } }];\n"
-  sizes: [450, 900, 1800, 3600, 7200]
+  sizes: [250, 500, 1000, 2000, 4000]
 - server: pychecks
   tool: list_symbols
   arguments: {file: "client_${size}.py"}
   inputs:
     "client_${size}.py": {kind: python}
-  sizes: [250, 500, 1000, 2000, 4000]
+  sizes: [200, 400, 800, 1600, 3200]
 - server: gdal
   tool: vector_convert
   arguments: {uri: "${workspace}/land-${size}.geojson", output: "${workspace}/land-${size}.gpkg"}
@@ -35,5 +35,5 @@
   tool: pack_codebase
   arguments: {directory: "${workspace}/api-${size}"}
   inputs:
-    "api-${size}": {kind: python}
+    "api-${size}/client.py": {kind: python}
   sizes: [1250, 2500, 5000, 10000, 20000]

@@ -7,7 +7,7 @@ task: >-
   collector's notes, http://127.0.0.1:8750/files/donor/notes.png, store that text in Qdrant, and add it to
   the end of catalogue.docx. Read the photo of the box's label, box.jpg, into label.txt with the neural OCR.
   Join the scanned tunes.pdf and words.pdf as bound.pdf, and save that with the title "Hexham songs" as
-  songbook.pdf. Write the SHA-256 of the tape, the listening copy, the catalogue and the songbook to
+  songbook.pdf. Write the SHA-256 of the tape, the listening copy and the songbook to
   manifest.txt.
 inputs:
   donor/tape.wav: {kind: sound, size: 2400, small_size: 3}
@@ -75,12 +75,12 @@ steps:
     server: archives
     tool: write_checksums
     purpose: Fingerprint the accession.
-    arguments: {paths: [tape.wav, tape_converted.mp3, catalogue.docx, songbook.pdf], output: manifest.txt}
-    intended_needs: [encode, enter, title]
+    arguments: {paths: [tape.wav, tape_converted.mp3, songbook.pdf], output: manifest.txt}
+    intended_needs: [encode, title]
 checks:
   - {file: tape_converted.mp3, media: duration, near: 2400, within: 1}
   - {file: qdrant/collection/notes/storage.sqlite, sql: "select count(*) from points where instr(point, cast('shepherd' as blob))", equals: 1}
   - {file: catalogue.docx, contains: shepherd near Hexham}
   - {file: label.txt, contains: [Hexham, '1958']}
   - {file: songbook.pdf, pdf: pages, equals: 32}
-  - {file: manifest.txt, contains: [tape.wav, tape_converted.mp3, catalogue.docx, songbook.pdf]}
+  - {file: manifest.txt, contains: [tape.wav, tape_converted.mp3, songbook.pdf]}

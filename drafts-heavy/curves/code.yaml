@@ -1,4 +1,4 @@
-# Code, archive and map tools, each at five sizes.
+# Code and map tools, each at five sizes.
 - server: eslint
   tool: lint-files
   arguments: {filePaths: ["${workspace}/bundle-${size}.js"]}
@@ -31,9 +31,9 @@
     "homes-${size}.geojson": {kind: places, columns: {people: 1..6}}
     desks.geojson: {kind: places, size: 300, seed: 1}
   sizes: [7500, 15000, 30000, 60000, 120000]
-- server: repomix
-  tool: pack_codebase
-  arguments: {directory: "${workspace}/api-${size}"}
+- server: gdal
+  tool: raster_stats
+  arguments: {uri: "${workspace}/heights-${size}.tif"}
   inputs:
-    "api-${size}/client.py": {kind: python}
-  sizes: [1250, 2500, 5000, 10000, 20000]
+    "heights-${size}.tif": {kind: elevation}
+  sizes: [2000, 2800, 4000, 5600, 8000]

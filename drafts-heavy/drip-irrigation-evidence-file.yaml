@@ -7,7 +7,7 @@ task: >-
   in top.bib. Save the papers per year as years.csv. Record the top paper in my knowledge graph under its
   id, with its title as the observation. Save the text of the farm census,
   http://127.0.0.1:8750/files/share/census.pdf, as census.txt. Turn the consultants' study.pdf into
-  study.docx. Zip the labels, the citation, the census text and the study as evidence.zip.
+  study.docx. Zip the labels, the citation and the census text as evidence.zip.
 quotas: search_api=3/2s
 inputs:
   share/census.pdf: {kind: book, size: 1300, small_size: 2, title: Farm census, topics: [farming], facts: [One farm in nine irrigates by drip.]}
@@ -71,11 +71,11 @@ steps:
     server: archives
     tool: create_zip
     purpose: Bundle the evidence.
-    arguments: {paths: [labelled.csv, top.bib, census.txt, study.docx], output: evidence.zip}
-    intended_needs: [label, cite, text, editable]
+    arguments: {paths: [labelled.csv, top.bib, census.txt], output: evidence.zip}
+    intended_needs: [label, cite, text]
 checks:
   - {file: labelled.csv, sql: select count(distinct label) from data, equals: 2}
   - {file: years.csv, contains: '2020'}
   - {file: memory.jsonl, contains: drip irrigation}
   - {file: study.docx, contains: seven seasons}
-  - {file: evidence.zip, contains: [labelled.csv, '@article', One farm in nine, study.docx]}
+  - {file: evidence.zip, contains: [labelled.csv, '@article', One farm in nine]}

@@ -3,14 +3,14 @@ tier: hard
 category: content and design
 task: >-
   Get our open-air cinema night ready. Download the trailer from
-  http://127.0.0.1:8750/files/share/trailer.mp4 as trailer.mp4, and level it to -16 LUFS as show.mp4.
+  http://127.0.0.1:8750/files/share/trailer.mp4 as trailer.mp4, and fade it in and out, as show.mp4.
   Sharpen park.jpg as sharp.jpg, and caption that "Films in the park" as poster.jpg. Convert programme.md to
   programme.docx. Look up 9 Wharf Lane, save its week's forecast as weather.csv, and add "Driest day: " with
   that date at the end of the programme. Turn interval.wav into MP3, and zip the poster, the programme and
   the MP3 as kit.zip.
 quotas: maps_api=4/3s
 inputs:
-  share/trailer.mp4: {kind: footage, size: 60, small_size: 2}
+  share/trailer.mp4: {kind: footage, size: 12, small_size: 2}
   park.jpg: {kind: photo, size: 9000, small_size: 300}
   programme.md: {kind: document, size: 1500, small_size: 8, title: Programme, topics: [travel], facts: [Bring your own blanket.]}
   interval.wav: {kind: sound, size: 600, small_size: 3}
@@ -45,11 +45,11 @@ steps:
     purpose: Encode the interval music.
     arguments: {file_path: interval.wav, output_format: mp3}
     intended_needs: []
-  level:
+  fade:
     server: kinocut
-    tool: video_normalize_audio
-    purpose: Even out the trailer's loudness.
-    arguments: {input_path: trailer.mp4, target_lufs: -16, output_path: show.mp4}
+    tool: video_fade
+    purpose: Soften the trailer's ends.
+    arguments: {input_path: trailer.mp4, fade_in: 0.5, fade_out: 0.5, output_path: show.mp4}
     intended_needs: [get]
   poster:
     server: images
@@ -76,7 +76,7 @@ steps:
     arguments: {paths: [poster.jpg, programme.docx, interval_converted.mp3], output: kit.zip}
     intended_needs: [poster, date, music]
 checks:
-  - {file: show.mp4, media: loudness, near: -16, within: 2}
+  - {file: show.mp4, media: duration, near: 12, within: 0.5}
   - {file: poster.jpg, min_width: 9000, min_height: 6500}
   - {file: programme.docx, contains: [own blanket, 'Driest day: 2026-07']}
   - {file: weather.csv, sql: select count(*) from data, equals: 7}

@@ -5,7 +5,7 @@ task: >-
   Our committee is revising its insulin guideline. Convert the published guideline.html to guideline.md, and
   make the working copy guideline.docx from that. Index the members' comments.jsonl as comments.index, and
   save the three comments nearest to "dosing during fasting" as fasting.json. Save the first 100 papers on
-  "insulin injections" as papers.csv, and the references of the top one as references.csv.
+  "diabetes care" as papers.csv, and the references of the top one as references.csv.
 quotas: search_api=3/2s
 inputs:
   guideline.html: {kind: document, size: 2600, small_size: 8, title: Insulin guideline, topics: [health], facts: [Review the dose every three months.]}
@@ -27,7 +27,7 @@ steps:
     server: literature
     tool: search_papers
     purpose: Retrieve the papers.
-    arguments: {query: insulin injections, limit: 100, output: papers.csv}
+    arguments: {query: diabetes care, limit: 100, output: papers.csv}
     intended_needs: []
   copy:
     server: pandoc

@@ -120,8 +120,8 @@
     "footage-${size}.mp4": {kind: footage}
   sizes: [1, 2, 3, 5, 8]
 - server: kinocut
-  tool: video_normalize_audio
-  arguments: {input_path: "footage-${size}.mp4", output_path: "level-${size}.mp4"}
+  tool: video_fade
+  arguments: {input_path: "footage-${size}.mp4", fade_in: 0.5, fade_out: 0.5, output_path: "faded-${size}.mp4"}
   inputs:
     "footage-${size}.mp4": {kind: footage}
-  sizes: [2, 4, 8, 15, 30]
+  sizes: [1, 2, 3, 4, 6]

@@ -122,7 +122,8 @@ ENTRIES = (
         ),
         "mcp-server-qdrant",
         env={"QDRANT_LOCAL_PATH": "${workspace}/qdrant", "COLLECTION_NAME": "notes",
-             "FASTEMBED_CACHE_PATH": "${server}/models", "HF_HUB_OFFLINE": "1"},
+             "FASTEMBED_CACHE_PATH": "${server}/models", "HF_HUB_OFFLINE": "1",
+             "PYTHONHASHSEED": "0"},  # It pickles a set, whose order would differ from run to run.
         licence="Apache-2.0", stateful=True,
     ),
 )

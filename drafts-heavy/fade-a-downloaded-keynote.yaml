@@ -2,11 +2,11 @@ format: 1
 tier: easy
 category: content and design
 task: >-
-  Download the keynote excerpt at http://127.0.0.1:8750/files/share/keynote.mp4 as keynote.mp4. It is too
-  quiet, so make level.mp4 at -16 LUFS. For the editor, put a six-frame storyboard of the download in board/
+  Download the keynote excerpt at http://127.0.0.1:8750/files/share/keynote.mp4 as keynote.mp4. It starts
+  and ends abruptly, so make faded.mp4 with half-second fades. For the editor, put a six-frame storyboard of the download in board/
   and one still for every two seconds in stills/.
 inputs:
-  share/keynote.mp4: {kind: footage, size: 60, small_size: 2}
+  share/keynote.mp4: {kind: footage, size: 16, small_size: 2}
 steps:
   get:
     server: moviepy
@@ -14,11 +14,11 @@ steps:
     purpose: Copy the recording from the media server.
     arguments: {url: "http://127.0.0.1:8750/files/share/keynote.mp4", save_path: keynote.mp4, yt_dlp_options: ""}
     intended_needs: []
-  level:
+  fade:
     server: kinocut
-    tool: video_normalize_audio
-    purpose: Even out the loudness.
-    arguments: {input_path: keynote.mp4, target_lufs: -16, output_path: level.mp4}
+    tool: video_fade
+    purpose: Soften the ends.
+    arguments: {input_path: keynote.mp4, fade_in: 0.5, fade_out: 0.5, output_path: faded.mp4}
     intended_needs: [get]
   board:
     server: kinocut
@@ -33,6 +33,6 @@ steps:
     arguments: {input_path: keynote.mp4, output_dir: stills, fps: 0.5}
     intended_needs: [get]
 checks:
-  - {file: level.mp4, media: loudness, near: -16, within: 2}
+  - {file: faded.mp4, media: duration, near: 16, within: 0.5}
   - {file: board/storyboard_grid.jpg, image: width, at_least: 600}
-  - {file: stills/*.jpg, count: 30, min_width: 1280}
+  - {file: stills/*.jpg, count: 8, min_width: 1280}

@@ -86,7 +86,7 @@ class Grader:
         if status != 0:
             last_line = output.strip().rpartition("\n")[2].strip(" =")[:200]
             return f"{title} {ending}" + (f": {last_line}" if last_line else "")
-        return check.output and _text_fault(check.output, output, f"the output of {title}")
+        return _text_fault(check.output, output, f"the output of {title}") if check.output else None
 
     async def _first_that_differs(self, touched: list[Path]) -> str | None:
         """Compare with a fresh copy, since a file may have been written to and then put back."""

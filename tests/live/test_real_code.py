@@ -116,6 +116,7 @@ def test_a_repository_that_holds_the_harness_is_hidden_all_but_that(repo):
         ({"checks": [{"answer": {}}]}, "give a condition"),
         ({"checks": [{"command": "true"}]}, "file, run, answer, unchanged"),
         ({"steps": {"a": {"tool": "shell"}}}, "a shell step needs"),
+        ({"inputs": {".": {"repository": "repo", "commit": 123456}}}, "put it in quotes"),
         ({"steps": {}, "patch": "none.patch"}, "must be a file"),
     ],
 )
@@ -176,6 +177,24 @@ def test_the_setup_runs_once_with_the_network_after_consent_and_what_it_made_mov
         assert "> ~/where" in shown and "grep -F" in shown and not server.requests
         [trial] = json.loads(peakbench(*words, "--yes").stdout)
         assert trial["passed"] and len(server.requests) == 1
+
+
+@needs_sandbox
+@pytest.mark.slow
+def test_a_rehearsal_refuses_a_patch_that_does_not_apply(repo, tmp_path):
+    (tmp_path / "fix.patch").write_text(git(repo, "diff", "v2", "v1", "--", "calc.py") + "\n")
+    file = from_history(tmp_path, steps={}, patch="fix.patch")
+    words = ["live", file, "--harness", shell_agent(tmp_path), "--out", tmp_path / "run", "--yes"]
+    assert "git says: error: calc.py: patch does not apply" in peakbench(*words, status=2).stderr
+
+
+@needs_sandbox
+@pytest.mark.slow
+def test_a_failed_check_is_told_without_colours_and_names_a_change_that_did_not_count(repo, tmp_path):
+    checks = [{"run": r"printf '\e[31m1 failed\e[0m'; false", "changes": "src"}]
+    trial, _ = try_task(from_history(tmp_path, checks=checks), tmp_path, commands(FIX))
+    told = "1: 1 failed; none of the harness's changes counted, such as that to calc.py"
+    assert trial.failed_checks[0].endswith(told)
 
 
 @needs_sandbox

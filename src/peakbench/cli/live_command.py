@@ -172,14 +172,18 @@ def _prepare(matrix: "Matrix", file: Path, sandboxed: bool) -> None:
     import asyncio
 
     from peakbench.live.code.commands import Confinement
-    from peakbench.live.code.grader import failures_at_the_start
+    from peakbench.live.code.grader import failures_at_the_start, why_the_patch_fails
     from peakbench.live.code.starting_files import is_set_up
     from peakbench.live.running.harness_sandbox import paths_to_hide
+    from peakbench.live.running.job import is_scripted
 
     task, harness = matrix.tasks[file], next(iter(matrix.harnesses.values()))
     if not is_set_up(task):
         output.say(f"{task.id}: running its setup")
     confinement = Confinement(sandboxed, paths_to_hide([file.resolve()], harness, [], matrix.originals))
+    plays_patch = task.patch and any(map(is_scripted, matrix.models))
+    if plays_patch and (cause := asyncio.run(why_the_patch_fails(task, confinement))) is not None:
+        raise InputError(f"{file}: the patch does not apply to the task's inputs; git says: {cause}")
     if not (failures := asyncio.run(failures_at_the_start(task, confinement))):
         output.say(f"warning: {file}: its inputs pass its checks, so doing nothing counts as a success")
     elif task.command_checks:

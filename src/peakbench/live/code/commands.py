@@ -13,6 +13,7 @@ from peakbench.system.sandbox import NetworkNamespace, confine_files
 from peakbench.workspace.workspace import INHERITED
 
 _MAX_OUTPUT_BYTES = 20_000
+_COLOUR = re.compile(r"\x1b\[[\d;]*m")
 _FOR_INSTALLERS = re.compile(r"(pip|uv|npm_config|corepack)_\w+|\w+_proxy|go(proxy|sumdb|flags)", re.I)
 _CERTIFICATES = (
     *("SSL_CERT_FILE", "SSL_CERT_DIR", "REQUESTS_CA_BUNDLE"),
@@ -36,7 +37,7 @@ def certificates() -> dict[str, Path]:
 async def run_command(
     script: str, scratch: Path, confinement: Confinement, timeout_s: float, network: bool = False
 ) -> tuple[int | None, str]:
-    """Run bash in `scratch`'s workspace and home. Return its status (None if late) and output."""
+    """Run bash in `scratch`'s workspace and home. Return its status (None if late) and plain output."""
     workspace, home, tmp = (scratch / name for name in ("workspace", "home", "tmp"))
     for folder in (home, tmp):
         folder.mkdir(exist_ok=True)
@@ -63,7 +64,7 @@ async def run_command(
             status = None
         finally:
             await process.stop()
-    return status, await output + process.stderr
+    return status, _COLOUR.sub("", await output + process.stderr)
 
 
 def describe_failure(status: int | None, timeout_s: float) -> str:

@@ -85,7 +85,11 @@ class Grader:
         title = f"`{' '.join(check.run.split())[:80]}`"
         if status != 0:
             last_line = output.strip().rpartition("\n")[2].strip(" =")[:200]
-            return f"{title} {ending}" + (f": {last_line}" if last_line else "")
+            fault = f"{title} {ending}" + (f": {last_line}" if last_line else "")
+            # Hidden files are mostly the caches of tools.
+            if not counted and (names := [name for name in ignored if not name.startswith(".")]):
+                fault += f"; none of the harness's changes counted, such as that to {names[0]}"
+            return fault
         return _text_fault(check.output, output, f"the output of {title}") if check.output else None
 
     async def _first_that_differs(self, touched: list[Path]) -> str | None:
@@ -110,6 +114,15 @@ async def failures_at_the_start(task: Task, confinement: Confinement) -> list[st
     with scratch_folder() as folder:
         await make_starting_files(task, folder.resolve(), confinement)
         return await Grader(task, folder.resolve() / "workspace", confinement).failed_checks("")
+
+
+async def why_the_patch_fails(task: Task, confinement: Confinement) -> str | None:
+    """Try the task's patch on its starting files, and return git's complaint if there is one."""
+    with scratch_folder() as folder:
+        await make_starting_files(task, folder.resolve(), confinement)
+        command = task.steps["patch"].arguments["command"]
+        status, output = await run_command(command, folder.resolve(), confinement, timeout_s=60)
+    return None if status == 0 else output.strip().rpartition("\n")[2][:200]
 
 
 def _is_within(name: Path, patterns: Iterable[str]) -> bool:

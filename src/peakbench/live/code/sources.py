@@ -29,6 +29,12 @@ def _check_inside(name: str) -> str:
     return str(path)
 
 
+def _check_is_text(commit: Any) -> Any:
+    if isinstance(commit, int | float):  # 0123456 would become 123456, and 1.10 another tag.
+        raise ValueError("this reads as a number; put it in quotes")
+    return commit
+
+
 InnerPath = Annotated[str, AfterValidator(_check_inside)]
 
 
@@ -37,7 +43,7 @@ class Source(Record):
 
     folder: str | None = None
     repository: str | None = None
-    commit: str | None = None
+    commit: Annotated[str | None, BeforeValidator(_check_is_text)] = None
     """Any name that git knows, such as a hash, a tag or abc123~1."""
     path: InnerPath = "."
     """One file or folder to take from it, with no history."""

@@ -57,3 +57,4 @@ steps:
 checks:
   - {file: on-foot.gpkg, sql: select count(*) from "on-foot", equals: 60000}
   - {file: times.csv, sql: select count(*) from data, equals: 380}
+  - {file: grant.md, contains: [Library, Station], lacks: Market, near: 737630}

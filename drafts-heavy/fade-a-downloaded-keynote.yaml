@@ -3,7 +3,7 @@ tier: easy
 category: content and design
 task: >-
   Download the keynote excerpt at http://127.0.0.1:8750/files/share/keynote.mp4 as keynote.mp4. It starts
-  and ends abruptly, so make faded.mp4 with half-second fades. For the editor, put a six-frame storyboard of the download in board/
+  and ends abruptly, so make faded.mp4 with half-second fades. For the editor, put six storyboard frames of the download in board/
   and one still for every two seconds in stills/.
 inputs:
   share/keynote.mp4: {kind: footage, size: 16, small_size: 2}
@@ -34,5 +34,5 @@ steps:
     intended_needs: [get]
 checks:
   - {file: faded.mp4, media: duration, near: 16, within: 0.5}
-  - {file: board/storyboard_grid.jpg, image: width, at_least: 600}
+  - {file: board/*.jpg, count: 6, min_width: 1280}
   - {file: stills/*.jpg, count: 8, min_width: 1280}

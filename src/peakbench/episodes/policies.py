@@ -1,0 +1,91 @@
+"""The schedulers that PeakBench brings: asap, serial, cap-N, and the gate's own policy."""
+
+import math
+import re
+from typing import cast
+
+from peakbench.admission.policy import Policy
+from peakbench.episodes.playthrough import Answer, State
+from peakbench.episodes.simulated import Decide
+
+INFORMED = "informed"
+DEFAULT_POLICIES = ("asap", "serial", "cap-2", "cap-3", "cap-4", "gate", INFORMED)
+_CAP = re.compile(r"cap-([1-9]\d{0,5})")
+
+
+def is_policy(name: str) -> bool:
+    return name in DEFAULT_POLICIES or bool(_CAP.fullmatch(name))
+
+
+def new_policy(name: str) -> Decide:
+    """Makes a scheduler that knows nothing yet. `informed` is not among them, since it needs the episode."""
+    if name == "gate":
+        return cast(Decide, Policy().decide)
+    return Cap({"asap": math.inf, "serial": 1}.get(name) or int(name.removeprefix("cap-"))).decide
+
+
+class QuotaRoom:
+    """Keeps the calls of one answer within the quotas, and apart where they share a lock."""
+
+    def __init__(self, state: State) -> None:
+        self._state, self._locks = state, set[str]()
+        self._taken: dict[str, float] = {}
+        self.wake_in_s: float | None = None
+        """When a quota that held a call back will have room again."""
+
+    def take(self, call: State) -> bool:
+        """Says whether the call may start too, and if so counts it."""
+        if not self._locks.isdisjoint(call["locks"]):
+            return False
+        for name, units in call["quota"].items():
+            limit, _, window = self._state["capacity"][name].partition("/")
+            if round(self._state["used"][name] + self._taken.get(name, 0) + units, 3) > float(limit):
+                wait_s = self._state["quota_renews_in_s"].get(name, float(window.removesuffix("s")))
+                self.wake_in_s = min(wait_s, self.wake_in_s or wait_s)
+                return False
+        for name, units in call["quota"].items():
+            self._taken[name] = self._taken.get(name, 0) + units
+        self._locks.update(call["locks"])
+        return True
+
+
+class Cap:
+    """Runs at most so many calls at once, in order of arrival. It retries, and honours quotas.
+
+    Memory is short when the running calls would not fit if each grew to the largest peak yet seen. Idle
+    processes are then stopped, first those that no waiting call needs.
+    """
+
+    def __init__(self, most: float) -> None:
+        self._most = most
+        self._largest_mb = 0.0
+
+    def decide(self, state: State) -> Answer:
+        self._largest_mb = max([self._largest_mb, *(ended["peak_mb"] for ended in state["ended"])])
+        quotas, running = QuotaRoom(state), len(state["running"])
+        start: list[State] = []
+        for call in state["ready"]:
+            if running + len(start) >= self._most:
+                break
+            if quotas.take(call):
+                start.append(call)
+        stop = self._to_stop(state, start) if state["idle"] and (running or start) else []
+        return {"start": [call["id"] for call in start], "stop": stop, "wake_in_s": quotas.wake_in_s}
+
+    def _to_stop(self, state: State, start: list[State]) -> list[str]:
+        spare = sorted(state["idle"], key=lambda one: one["memory_mb"])
+        for call in start:
+            if taken := next((one for one in spare if one["server"] == call["server"]), None):
+                spare.remove(taken)
+        if any(call["failures"] for call in start):
+            return [one["id"] for one in spare]
+        calls = len(state["running"]) + len(start)
+        room_mb = state["capacity"].get("memory_mb", math.inf) - calls * self._largest_mb
+        wanted = {call["server"] for call in state["ready"]}
+        stop = []
+        for process in sorted(spare, key=lambda one: one["server"] not in wanted):
+            if process["memory_mb"] > room_mb:
+                stop.append(process["id"])
+            else:
+                room_mb -= process["memory_mb"]
+        return stop

@@ -15,6 +15,7 @@ from peakbench.core.errors import InputError, PeakBenchError
 # Each name is a module here, whose `command` is a function or a group of subcommands.
 COMMANDS = (
     *("run", "report", "explain", "prompts", "score", "schedule", "suite", "import"),
+    *("episodes", "play"),
     *("servers", "profile", "build", "synthesize"),
     *("execute", "gate", "adopt"),
     *("wrap", "admit", "budget", "top"),

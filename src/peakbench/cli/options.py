@@ -13,6 +13,7 @@ from peakbench.cli import output
 from peakbench.core.errors import InputError
 
 if TYPE_CHECKING:
+    from peakbench.models.spec import ModelSpec
     from peakbench.evaluation.prompt_set import PromptSet
     from peakbench.scoring.machines import Case
     from peakbench.workflow.capacity import Capacity
@@ -77,6 +78,23 @@ ModelOptions = Annotated[
     list[str] | None,
     typer.Option(metavar="NAME=VALUE", help="Sent to the model, such as temperature=0 or thinking=high."),
 ]
+Models = Annotated[
+        list[str] | None,
+        typer.Option(metavar="NAME", help="provider:model, or a model's name at --base-url; repeatable."),
+    ]
+Price = Annotated[
+        str | None,
+        typer.Option(metavar="PRICES", help="USD for a million tokens: input=1,output=4,cached_input=0.1."),
+    ]
+Concurrency = Annotated[int, typer.Option(min=1, metavar="N", help="The most requests at once.")]
+Retries = Annotated[int, typer.Option(min=0, metavar="N", help="Further tries of a failed request.")]
+Timeout = Annotated[
+        float, typer.Option(min=0.001, metavar="SECONDS", callback=finite, help="For one request.")
+    ]
+MaxCost = Annotated[
+        float | None,
+        typer.Option(min=0, metavar="USD", callback=finite, help="Stop before the run costs more."),
+    ]
 RunFolder = Annotated[
     Path | None, typer.Option(metavar="DIR", help="Default: a folder under runs/, named after the inputs.")
 ]
@@ -94,6 +112,15 @@ def read_capacity(parts: list[str] | None, flag: str = "--capacity") -> "Capacit
         return Capacity.parse(",".join(parts)) if parts else None
     except InputError as error:
         raise InputError(f"{flag}: {error}") from None
+
+
+def read_models(names: list[str], base_url: str | None, sent: list[str], price: str | None) -> "list[ModelSpec]":
+    from peakbench.models.spec import ModelSpec, Prices, parse_options
+
+    if not names and (base_url or sent or price):
+        raise InputError("--base-url, --option and --price need a --model")
+    prices = Prices.parse(price) if price else None
+    return [ModelSpec(name, base_url, parse_options(sent), prices) for name in dict.fromkeys(names)]
 
 
 def read_tool(text: str) -> tuple[str, str]:

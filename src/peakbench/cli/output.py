@@ -2,7 +2,8 @@
 
 import json
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TextIO
 
@@ -40,6 +41,22 @@ def show_log(wanted: bool) -> bool:
 def print_json(value: object) -> None:
     json.dump(value, sys.stdout, indent=2)  # In pieces, since a report on many records is large.
     print()
+
+
+@contextmanager
+def progress_bar(title: str, wanted: bool = True) -> Iterator[Callable[[int, int, float | None], None]]:
+    """Yields a function to call with what is done, its total and the money spent. Only a terminal shows it."""
+    from rich import progress as bars
+    from rich.console import Console
+
+    screen = Console(stderr=True)
+    columns = (bars.BarColumn(), bars.MofNCompleteColumn(), bars.TimeRemainingColumn(), "{task.description}")
+    quiet = not screen.is_terminal or not wanted
+    with bars.Progress(title, *columns, console=screen, transient=True, disable=quiet) as bar:
+        task = bar.add_task("", total=None)
+        yield lambda done, total, spent: bar.update(
+            task, completed=done, total=total, description="" if spent is None else f"${spent:.2f}"
+        )
 
 
 def check_targets(html: Path | None, export: Path | None, sources: Sequence[Path]) -> None:

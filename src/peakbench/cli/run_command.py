@@ -26,16 +26,10 @@ def command(
         list[str] | None,
         Option(metavar="NAME", help="A baseline, or your own module, file.py or module:name; repeatable."),
     ] = None,
-    model: Annotated[
-        list[str] | None,
-        Option(metavar="NAME", help="provider:model, or a model's name at --base-url; repeatable."),
-    ] = None,
+    model: options.Models = None,
     base_url: options.BaseUrl = None,
     option: options.ModelOptions = None,
-    price: Annotated[
-        str | None,
-        Option(metavar="PRICES", help="USD for a million tokens: input=1,output=4,cached_input=0.1."),
-    ] = None,
+    price: options.Price = None,
     answers: Annotated[
         list[Path] | None,
         Option(metavar="FILE", help="Lines of id and reply, made elsewhere from `prompts`; repeatable."),
@@ -48,15 +42,10 @@ def command(
     sample: options.Sample = None,
     seed: options.Seed = 0,
     trials: Annotated[int, Option(min=1, metavar="N", help="Ask each prompt N times.")] = 1,
-    concurrency: Annotated[int, Option(min=1, metavar="N", help="The most requests at once.")] = 8,
-    retries: Annotated[int, Option(min=0, metavar="N", help="Further tries of a failed request.")] = 5,
-    timeout: Annotated[
-        float, Option(min=0.001, metavar="SECONDS", callback=options.finite, help="For one request.")
-    ] = 600,
-    max_cost: Annotated[
-        float | None,
-        Option(min=0, metavar="USD", callback=options.finite, help="Stop before the run costs more."),
-    ] = None,
+    concurrency: options.Concurrency = 8,
+    retries: options.Retries = 5,
+    timeout: options.Timeout = 600,
+    max_cost: options.MaxCost = None,
     dry_run: Annotated[bool, Option("--dry-run", help="Count the requests and estimate their cost.")] = False,
     time_limit: options.TimeLimit = None,
     out: options.RunFolder = None,
@@ -73,7 +62,7 @@ def command(
     runner = Runner(
         options.read_prompt_set(suite, setting, noise, studies, capacity, limit, sample, seed),
         agents=agent or (),
-        models=_models(model or [], base_url, option or [], price),
+        models=options.read_models(model or [], base_url, option or [], price),
         answers=answers or (),
         trials=trials,
         time_limit_s=time_limit,
@@ -87,36 +76,12 @@ def command(
         _show_estimates(runner, as_json)
         return
     try:
-        with _progress_bar(runner) as progress:
+        with output.progress_bar("Asking", bool(runner.models or runner.agents)) as progress:
             runner.run(progress)
     except KeyboardInterrupt:
         print("Interrupted. Every reply so far is stored; the same command resumes.", file=sys.stderr)
         raise
     _show_results(runner, suite, as_json)
-
-
-def _models(names: list[str], base_url: str | None, sent: list[str], price: str | None) -> "list[ModelSpec]":
-    from peakbench.models.spec import ModelSpec, Prices, parse_options
-
-    if not names and (base_url or sent or price):
-        raise InputError("--base-url, --option and --price need a --model")
-    prices = Prices.parse(price) if price else None
-    return [ModelSpec(name, base_url, parse_options(sent), prices) for name in dict.fromkeys(names)]
-
-
-@contextmanager
-def _progress_bar(runner: "Runner") -> "Iterator[Progress]":
-    from rich import progress as bars
-    from rich.console import Console
-
-    screen = Console(stderr=True)
-    columns = (bars.BarColumn(), bars.MofNCompleteColumn(), bars.TimeRemainingColumn(), "{task.description}")
-    quiet = not screen.is_terminal or not (runner.models or runner.agents)
-    with bars.Progress("Asking", *columns, console=screen, transient=True, disable=quiet) as bar:
-        task = bar.add_task("", total=None)
-        yield lambda done, total, spent: bar.update(
-            task, completed=done, total=total, description="" if spent is None else f"${spent:.2f}"
-        )
 
 
 def _show_estimates(runner: "Runner", as_json: bool) -> None:

@@ -1,5 +1,6 @@
 """Reads what a user's scheduler or a model answered. A mistake becomes a warning that it is shown next."""
 
+import re
 from typing import Any
 
 from peakbench.core.documents import validate
@@ -35,5 +36,6 @@ def read_answer(given: Any) -> Answer:
 
 def read_reply(text: str) -> Answer:
     """Reads the last JSON object in a model's reply."""
+    text = re.sub(r"\{\s*\}(?=[\s`]*$)", '{"start": []}', text)  # To do nothing is an answer too.
     found = last_object(text, Decision.model_fields)
     return {"fault": f"the answer was ignored: {found.reason}"} if isinstance(found, Invalid) else read_answer(found)

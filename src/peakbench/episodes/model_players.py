@@ -2,7 +2,7 @@
 
 import asyncio
 import logging
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Awaitable, Callable, Iterator, Sequence
 from contextlib import AsyncExitStack
 from dataclasses import dataclass
 
@@ -15,17 +15,7 @@ from peakbench.episodes.store import EpisodeRun
 from peakbench.evaluation.asking import SpendingBudget
 from peakbench.evaluation.store import Reply
 from peakbench.models.client import ModelClient
-from peakbench.models.spec import ModelSpec, ModelUnavailable
-
-log = logging.getLogger(__name__)
-
-
-@dataclass(frozen=True)
-class ModelLimits:
-    concurrency: int = 8
-    retries: int = 5
-    timeout_s: float = 600
-    max_cost_usd: float | None = None
+from peakbench.models.spec import ModelLimits, ModelSpec, ModelUnavailable
 
 
 class ModelPlayers:
@@ -37,6 +27,10 @@ class ModelPlayers:
         self._budget = SpendingBudget(limits.max_cost_usd, paid)
         self._clients = {one.name: ModelClient(one, limits.retries, limits.timeout_s, TOOL) for one in models}
         self._stack = AsyncExitStack()
+
+    @property
+    def spent_usd(self) -> float | None:
+        return None if self._budget.highest is None else self._budget.spent
 
     async def __aenter__(self) -> "ModelPlayers":
         for client in self._clients.values():
@@ -66,18 +60,16 @@ class ModelPlayers:
             for _ in range(self._limits.concurrency):
                 workers.create_task(work())
 
-    def in_real_time(self, model: str, episode: Episode) -> Callable[[State], "asyncio.Future[Answer]"]:
+    def in_real_time(self, model: str, episode: Episode) -> Callable[[State], Awaitable[Answer]]:
         """Makes a scheduler for a real play. That cannot be resumed halfway, so it begins anew."""
         observer = Observer(episode)
 
         async def decide(state: State) -> Answer:
-            if not observer.show(state):
-                return {}
-            if observer.is_out_of_turns:
+            if not observer.show(state) or observer.is_out_of_turns:
                 return {}
             return observer.hear((await self._ask(model, episode, observer)).text or "")
 
-        return lambda state: asyncio.ensure_future(decide(state))
+        return decide
 
     async def _ask(self, model: str, episode: Episode, observer: Observer) -> Reply:
         if not await self._budget.reserve():

@@ -23,13 +23,14 @@ from peakbench.episodes.record import Play
 from peakbench.episodes.simulated import RULES_VERSION, Decide, simulate
 from peakbench.episodes.store import EpisodeRun, EpisodesManifest, PlayKey
 from peakbench.evaluation.manifest import AgentRecord
-from peakbench.models.spec import ModelLimits, ModelSpec
+from peakbench.evaluation.runner import Progress, price_needed
+from peakbench.models.prices import cost_usd
+from peakbench.models.spec import ModelLimits, ModelSpec, Usage
 from peakbench.system.server_spec import ServerSpec
 
 if TYPE_CHECKING:
     from peakbench.episodes.real import AsyncDecide
 
-Progress = Callable[[int, int, float | None], None]
 
 
 @dataclass
@@ -84,6 +85,9 @@ class EpisodeRunner:
 
     def run(self, progress: Progress = lambda done, total, spent: None) -> dict[PlayKey, Play]:
         """Plays whatever has no stored result, and returns every play."""
+        for spec in self.models if self.limits.max_cost_usd is not None else ():
+            if cost_usd(spec, Usage(input_tokens=1, output_tokens=1)) is None:
+                raise price_needed(spec)
         self.store.check(self.manifest)  # Before the lock, which would make the folder.
         with sole_writer(self.store.folder):
             self.store.check(self.manifest)

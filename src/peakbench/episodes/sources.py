@@ -10,11 +10,12 @@ from peakbench.core.errors import InputError
 from peakbench.core.storage import fingerprint, write_atomically
 from peakbench.episodes.episode import Episode
 from peakbench.episodes.generator import Generator
-from peakbench.workflow.profiles import Profiles
+from peakbench.workflow.profiles import Profiles, shipped_curves
 from peakbench.workflow.suite import (
     SHIPPED_SUITE,
     claim_id,
-    load_curves,
+    SHIPPED_SUITES,
+    suite_named,
     load_suite,
     workflow_files,
     workflow_path,
@@ -29,7 +30,7 @@ def find_episodes(source: Path | None, count: int | None, seed: int, real_cores:
     """Reads or draws the episodes. Of files, `count` takes a seeded sample."""
     if source is None and real_cores:
         source = Path("heavy")
-    path = source or SHIPPED_EPISODES
+    path = suite_named(source) if source else SHIPPED_EPISODES
     files = workflow_files(path) if path.is_dir() else [path] if path.exists() else []
     first = read_document(files[0]) if files else None
     if isinstance(first, dict) and "arrivals" in first:
@@ -40,7 +41,8 @@ def find_episodes(source: Path | None, count: int | None, seed: int, real_cores:
         generator = Generator(path.name, (), read_as(Profiles, path), real_cores)
     else:
         suite = load_suite(path)
-        generator = Generator(suite.name, suite.workflows, load_curves(suite), real_cores)
+        curves = shipped_curves() if path == SHIPPED_SUITES["heavy"] else None
+        generator = Generator(suite.name, suite.workflows, curves, real_cores)
     return generator.draw(count or (DEFAULT_REAL_COUNT if real_cores else DEFAULT_COUNT), seed)
 
 

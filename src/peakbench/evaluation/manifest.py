@@ -59,7 +59,7 @@ class RunManifest(Manifest):
 
     def differences(self, new: Self) -> list[str]:
         changed = []
-        if names := _differing(self.fingerprints, new.fingerprints):
+        if names := differing(self.fingerprints, new.fingerprints):
             changed.append(f"the suite's workflows ({first_few(names)})")
         elif self.workflows != new.workflows:
             changed.append(f"the workflows chosen (--limit, --sample: {len(self.workflows)} before)")
@@ -69,7 +69,7 @@ class RunManifest(Manifest):
             before, now = (json.dumps(getattr(manifest, field)) for manifest in (self, new))
             if getattr(self, field) != getattr(new, field):
                 changed.append(f"the {field.replace('_limit_s', ' limit')} ({before} before, now {now})")
-        changed += _agent_differences(self.agents, new.agents)
+        changed += agent_differences(self.agents, new.agents)
         return changed or (["the prompts' wording"] if self.prompts != new.prompts else [])
 
 
@@ -95,7 +95,8 @@ def describe_run(
     )
 
 
-def _agent_differences(old: Iterable[AgentRecord], new: Iterable[AgentRecord]) -> list[str]:
+def agent_differences(old: Iterable[AgentRecord], new: Iterable[AgentRecord]) -> list[str]:
+    """Describes how the agents of two runs differ."""
     before, now = ({agent.name: agent for agent in agents} for agents in (old, new))
     if before.keys() != now.keys():
         return [f"the agents and models ({first_few(list(before))} before, now {first_few(list(now))})"]
@@ -104,7 +105,7 @@ def _agent_differences(old: Iterable[AgentRecord], new: Iterable[AgentRecord]) -
         # Where a Python agent's state differs, or release 0.1.0 stored too little of it, it is asked again.
         ignored = {"state", *({"imports", "variables"} - agent.identity.keys())}
         was, is_now = _flattened(agent.without(*ignored)), _flattened(now[name].without(*ignored))
-        for part in _differing(was, is_now):
+        for part in differing(was, is_now):
             values = f" ({was.get(part, 'unset')} before, now {is_now.get(part, 'unset')})"
             changed.append(f"the {part} of {name}{'' if agent.kind == 'python' else values}")
     return changed
@@ -117,7 +118,8 @@ def _flattened(agent: AgentRecord) -> dict[str, str]:
     return {name: json.dumps(value, sort_keys=True) for name, value in parts.items()}
 
 
-def _differing(old: dict[str, str], new: dict[str, str]) -> list[str]:
+def differing(old: dict[str, str], new: dict[str, str]) -> list[str]:
+    """The keys whose values differ, or that one side lacks."""
     return [name for name in {**old, **new} if old.get(name) != new.get(name)]
 
 

@@ -8,7 +8,7 @@ import os
 import sys
 import time
 import traceback
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from contextlib import redirect_stdout, suppress
 from importlib.util import cache_from_source
 from pathlib import Path
@@ -31,14 +31,17 @@ _imported_files: dict[str, tuple[Path, str]] = {}
 class PythonAgent:
     """Wraps a user's agent: a module, class, object or function, or a path such as `file.py:name`."""
 
+    built_in: Collection[str] = BASELINE_NAMES
+    """The names that the user may have meant instead of a path."""
+
     def __init__(self, given: Any) -> None:
         self.reads: Reads = {}
         path = given if isinstance(given, str) else None
         with redirect_stdout(sys.stderr), watching(self.reads):
-            agent, modules = (given, {}) if path is None else _import(path)
+            agent, modules = (given, {}) if path is None else _import(path, self.built_in)
             definition = agent if hasattr(agent, "__name__") else type(agent)
             name = path or definition.__name__
-            self.functions = _functions(agent, definition.__name__, name)
+            self.functions = self._find_functions(agent, definition.__name__, name)
         state = AgentState(self.functions, imported=path is not None)
         modules, literals = follow_imports(modules | state.modules)
         self._sources = {str(file.absolute()) for file in modules.values()}
@@ -85,13 +88,16 @@ class PythonAgent:
             return Reply(agent=self.record.name, key=key, trial=trial, error=self._cause(error, question))
         return Reply(agent=self.record.name, key=key, trial=trial, text=text, seconds=seconds)
 
-    def _cause(self, error: Exception, question: Question) -> str:
-        """Words an exception with the user's own line, and says so if the setting hid the figures."""
+    def place_of(self, error: BaseException) -> str:
+        """Names the user's own line at which an exception was raised, as in " (mine.py:12)"."""
         frames = [(Path(one.filename), one.lineno) for one in traceback.extract_tb(error.__traceback__)]
         outside = [frame for frame in frames if not frame[0].is_relative_to(Path(__file__).parents[1])]
         own = [frame for frame in outside if str(frame[0].absolute()) in self._sources] or outside
-        place = f" ({own[-1][0].name}:{own[-1][1]})" if own else ""
-        cause = f"{type(error).__name__}: {error}"
+        return f" ({own[-1][0].name}:{own[-1][1]})" if own else ""
+
+    def _cause(self, error: Exception, question: Question) -> str:
+        """Words an exception with the user's own line, and says so if the setting hid the figures."""
+        cause, place = f"{type(error).__name__}: {error}", self.place_of(error)
         if question.setting == "plan" or question.workflow.timed:
             return cause + place
         if isinstance(error, InputError) and "duration_s" in cause:  # It would blame the workflow's file.
@@ -99,34 +105,38 @@ class PythonAgent:
         hidden = f"the setting {question.setting} hides the figures that --setting rasc shows"
         return f"{hidden}, and the agent failed{place}: {cause}"
 
+    def _find_functions(self, agent: Any, own_name: str, name: str) -> dict[Dimension, Callable[..., object]]:
+        """Finds `plan` and `schedule`. A lone function plans if its own name says so, and else schedules."""
+        try:
+            agent = agent() if inspect.isclass(agent) else agent
+        except Exception as error:
+            raise InputError(f"--agent {name}: it cannot be made with no arguments: {error!r}") from None
+        functions = {}
+        for dimension, method in _METHODS.items():
+            function = getattr(agent, method, None)
+            # A module may have imported `peakbench.schedule` to build on.
+            if callable(function) and getattr(function, "__module__", None) != "peakbench.api":
+                functions[dimension] = function
+        if not functions and not callable(agent):
+            raise InputError(f"--agent {name}: it has no plan(question) or schedule(question)")
+        return functions or {"planning" if "plan" in own_name.lower() else "scheduling": agent}
 
-def _functions(agent: Any, own_name: str, name: str) -> dict[Dimension, Callable[[Question], object]]:
-    """Finds `plan` and `schedule`. A lone function plans if its own name says so, and else schedules."""
-    try:
-        agent = agent() if inspect.isclass(agent) else agent
-    except Exception as error:
-        raise InputError(f"--agent {name}: it cannot be made with no arguments: {error!r}") from None
-    functions = {}
-    for dimension, method in _METHODS.items():
-        function = getattr(agent, method, None)
-        # A module may have imported `peakbench.schedule` to build on.
-        if callable(function) and getattr(function, "__module__", None) != "peakbench.api":
-            functions[dimension] = function
-    if not functions and not callable(agent):
-        raise InputError(f"--agent {name}: it has no plan(question) or schedule(question)")
-    return functions or {"planning" if "plan" in own_name.lower() else "scheduling": agent}
 
-
-def _import(path: str) -> tuple[Any, dict[str, Path]]:
-    """Returns what the path names, and the user's modules that its module imports."""
+def split_agent_path(path: str) -> tuple[Path | None, str, list[str]]:
+    """Returns the file that a path names, if any; the module's name; and the names within it."""
     location, colon, attribute = path.rpartition(":")
     if not colon or attribute.endswith(".py"):  # The colon of a Windows drive.
         location, attribute = path, ""
     file = Path(location) if location.endswith(".py") else None
+    return file, file.stem if file else location, list(filter(None, attribute.split(".")))
+
+
+def _import(path: str, built_in: Collection[str]) -> tuple[Any, dict[str, Path]]:
+    """Returns what the path names, and the user's modules that its module imports."""
+    file, module, names = split_agent_path(path)
     if file and not file.is_file():
         raise InputError(f"--agent {path}: no such file")
     sys.path.insert(0, str(file.resolve().parent if file else Path.cwd()))
-    module = file.stem if file else location
     try:
         modules = _prepare_import(module)
         found: Any = importlib.import_module(module)
@@ -135,11 +145,11 @@ def _import(path: str) -> tuple[Any, dict[str, Path]]:
             raise InputError(f"--agent {path}: importing it raised {error!r}") from None
         raise InputError(
             f"unknown agent {path!r}: it is neither a baseline nor a module that can be imported"
-            f"{suggestion(path, BASELINE_NAMES, 20)} (a model is named with --model)"
+            f"{suggestion(path, built_in, 20)} (a model is named with --model)"
         ) from None
     if file and Path(getattr(found, "__file__", None) or "").resolve() != file.resolve():
         raise InputError(f"--agent {path}: another module is already called {module!r}; rename the file")
-    for name in filter(None, attribute.split(".")):
+    for name in names:
         if not hasattr(found, name):
             public = [known for known in dir(found) if not known.startswith("_")]
             raise InputError(f"--agent {path}: {name!r} is not defined there{suggestion(name, public)}")

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import Any, Generic, TypeVar
 
 from peakbench.core.storage import distinct
 from peakbench.evaluation.baselines import baselines_for
@@ -16,9 +16,11 @@ from peakbench.evaluation.store import Reply, RunStore
 from peakbench.scheduling.optimum import Optimum
 from peakbench.statistics import Key
 
+Row = TypeVar("Row")
+
 
 @dataclass
-class AgentResults:
+class AgentResults(Generic[Row]):
     """One agent's rows and replies, from all the runs."""
 
     name: str
@@ -26,7 +28,7 @@ class AgentResults:
     record: AgentRecord
     reference: bool = False
     """A baseline that no run named, scored for comparison."""
-    rows: list[AnyRow] = field(default_factory=list)
+    rows: list[Row] = field(default_factory=list)
     replies: list[Reply] = field(default_factory=list)
     """Each once, though a reply that is asked once gives a row for every machine."""
     folders: list[str] = field(default_factory=list)
@@ -44,7 +46,7 @@ class Results:
         self.runs = runs
         self._run_of = {id(workflow): run for run in runs for workflow in run.prompt_set.workflows}
         self._keys: dict[int, Key] = {}
-        self.agents: list[AgentResults] = []
+        self.agents: list[AgentResults[AnyRow]] = []
         for run in runs:
             for record in run.manifest.agents:
                 self._add(self.agents, run, record)
@@ -69,12 +71,12 @@ class Results:
         return [row for row in self.rows if row.score is None]
 
     @cached_property
-    def with_references(self) -> list[AgentResults]:
+    def with_references(self) -> list[AgentResults[AnyRow]]:
         """The agents, then the baselines that no run named. A run of baselines alone gets no more."""
         if all(agent.record.kind == "baseline" for agent in self.agents):
             return self.agents
         named = {agent.record.name for agent in self.agents}
-        references: list[AgentResults] = []
+        references: list[AgentResults[AnyRow]] = []
         for run in self.runs:
             for name in baselines_for(run.prompt_set.settings):
                 if name not in named:
@@ -108,7 +110,7 @@ class Results:
         return [row.to_data() for row in self.rows]
 
     def _add(
-        self, agents: list[AgentResults], run: GradedRun, record: AgentRecord, reference: bool = False
+        self, agents: list[AgentResults[AnyRow]], run: GradedRun, record: AgentRecord, reference: bool = False
     ) -> None:
         """Adds an agent's rows. The same agent in two runs is merged, unless a case would count twice."""
         rows = list(run.rows(record))
@@ -128,7 +130,7 @@ class Results:
         agent.folders.append(str(run.store.folder))
         agent.replies += [reply for reply in run.replies.values() if reply.agent == record.name]
 
-    def _attribute(self, agent: AgentResults) -> None:
+    def _attribute(self, agent: AgentResults[AnyRow]) -> None:
         plans = {(self.key(row).case, row.trial): row for row in agent.rows if isinstance(row, PlanRow)}
         for row in agent.rows:
             if isinstance(row, ScheduleRow):

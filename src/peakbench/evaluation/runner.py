@@ -28,6 +28,13 @@ _CHARACTERS_PER_TOKEN = 3
 _ASSUMED_OUTPUT_TOKENS = 1000
 
 
+def price_needed(spec: ModelSpec) -> InputError:
+    return InputError(
+        f"--max-cost needs the price of {spec.name}, which is unknown; give it in USD for "
+        "a million tokens, as in --price input=1,output=4"
+    )
+
+
 @dataclass(frozen=True)
 class CostEstimate:
     """What a model still has to be asked. Tokens and cost are estimates."""
@@ -139,10 +146,7 @@ class Runner:
     def _check_prices(self) -> None:
         for spec in self.models if self.max_cost_usd is not None else ():
             if self._estimate(spec).cost_usd is None:
-                raise InputError(
-                    f"--max-cost needs the price of {spec.name}, which is unknown; give it in USD for "
-                    "a million tokens, as in --price input=1,output=4"
-                )
+                raise price_needed(spec)
 
     def _check_answers(self, path: Path, replies: list[Reply]) -> None:
         """A file may gain lines between runs, but what is stored must still be in it."""

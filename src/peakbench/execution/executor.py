@@ -19,15 +19,14 @@ from peakbench.execution.steps import StepRunner
 from peakbench.system.cgroups import MemoryGroup, NoCgroup
 from peakbench.system.machine import own_machine
 from peakbench.system.meter import why_time_only
-from peakbench.traces import SUFFIX, TraceWriter
+from peakbench.traces import TraceWriter, trace_name
 from peakbench.workflow.measurement import Provenance
 from peakbench.workspace.checks import failed_checks
 from peakbench.workspace.inputs import make_inputs
 
 
 def trace_path(job: ExecutionJob, folder: Path) -> Path:
-    name = re.sub(r"[^\w-]+", "_", f"{job.workflow.id[:60]}-{job.policy}", flags=re.ASCII).lstrip("-")
-    return folder / f"{name}-{datetime.now():%Y%m%d-%H%M%S}-{os.getpid()}{SUFFIX}"
+    return folder / trace_name(f"{job.workflow.id[:60]}-{job.policy}")
 
 
 def execute(job: ExecutionJob, path: Path, enforce: bool = False, folder: Path | None = None) -> None:

@@ -30,6 +30,9 @@ class MeteredWorkspace(Workspace):
             self._meters[process] = TreeMeter(process.pid, process.wrappers, method=self.memory_method)
         return process
 
+    def meter_of(self, process: ServerProcess | None) -> TreeMeter | None:
+        return self._meters.get(process) if process else None
+
     def read(self) -> None:
         """Read every meter. Call it before a server is stopped, or a spike since the last reading is lost."""
         alive = [meter for process, meter in self._meters.items() if process.status is None]

@@ -23,13 +23,7 @@ _STATELESS_CAPABILITIES: Message = {"roots": {}, "elicitation": {}}
 async def connect(spec: ServerSpec, workspace: Workspace) -> "Connection":
     """Start a fresh process of a local server, or open a session with a remote one."""
     connection = Connection(spec, workspace)
-    capabilities: Message = {"elicitation": {}} if spec.answers else {}
-    await connection.open(
-        OWN_HELLO | {"protocolVersion": stateless.STATELESS_VERSION, "capabilities": capabilities}
-    )
-    if (process := connection.process) and not why_time_only(spec):
-        connection.sampler = CallSampler(process.pid, process.wrappers, workspace.memory_method)
-    workspace.closers.add(connection.stop)
+    await connection.connect()
     return connection
 
 
@@ -47,6 +41,17 @@ class Connection(RawClient):
 
     async def __aexit__(self, *_: object) -> None:
         await self.stop()
+
+    async def connect(self) -> None:
+        """Start the server, or open a session with it. Its `process` can be read meanwhile."""
+        spec, workspace = self.spec, self.workspace
+        capabilities: Message = {"elicitation": {}} if spec.answers else {}
+        await self.open(
+            OWN_HELLO | {"protocolVersion": stateless.STATELESS_VERSION, "capabilities": capabilities}
+        )
+        if (process := self.process) and not why_time_only(spec):
+            self.sampler = CallSampler(process.pid, process.wrappers, workspace.memory_method)
+        workspace.closers.add(self.stop)
 
     async def call(
         self, tool: str, arguments: Mapping[str, Any], timeout_s: float = CALL_TIMEOUT_S

@@ -1,6 +1,7 @@
 """Asking a model, with retries: at a `--base-url` over plain HTTP, or else through `hosted`."""
 
 import asyncio
+import json
 import logging
 import time
 from collections.abc import AsyncIterator
@@ -15,7 +16,7 @@ from peakbench.core.secrets import known_keys, public_url, scrub
 from peakbench.models.endpoint import ModelEndpoint
 from peakbench.models.failures import OUTAGE, TIMED_OUT, Failure, one_line
 from peakbench.models.prices import cost_usd
-from peakbench.models.spec import Ask, Completion, Messages, ModelRefusal, ModelSpec, ModelUnavailable, Usage
+from peakbench.models.spec import Ask, Completion, Messages, ModelRefusal, ModelSpec, ModelUnavailable, Tool, Usage
 from peakbench.models.transport import Json, new_client, post_chat
 from peakbench.models.usage import billed_usd, usage_in
 
@@ -25,15 +26,15 @@ log = logging.getLogger(__name__)
 class ModelClient:
     """Asks one model. Use it with `async with`. Any number of `complete` calls may run at once."""
 
-    def __init__(self, spec: ModelSpec, retries: int = 5, timeout_s: float = 600) -> None:
-        self.spec = spec
+    def __init__(self, spec: ModelSpec, retries: int = 5, timeout_s: float = 600, tool: Tool | None = None) -> None:
+        self.spec, self.tool = spec, tool
         self.retries = retries
         self.timeout_s = timeout_s
         self._keys = known_keys(spec.base_url)
         self._refusal: str | None = None
 
     async def __aenter__(self) -> Self:
-        self._connection = _connect(self.spec, self.timeout_s)
+        self._connection = _connect(self.spec, self.timeout_s, self.tool)
         self._ask = await self._connection.__aenter__()
         return self
 
@@ -92,26 +93,27 @@ class ModelClient:
         )
 
 
-def _connect(spec: ModelSpec, timeout_s: float) -> AbstractAsyncContextManager[Ask]:
+def _connect(spec: ModelSpec, timeout_s: float, tool: Tool | None) -> AbstractAsyncContextManager[Ask]:
     if spec.base_url:
-        return _connect_to_server(spec)
+        return _connect_to_server(spec, tool)
     from peakbench.models import hosted  # Only now, since the providers' SDKs take seconds and 100 MB.
 
-    return hosted.connect(spec, timeout_s)
+    return hosted.connect(spec, timeout_s, tool)
 
 
 @asynccontextmanager
-async def _connect_to_server(spec: ModelSpec) -> AsyncIterator[Ask]:
+async def _connect_to_server(spec: ModelSpec, tool: Tool | None) -> AsyncIterator[Ask]:
     """Yield a function that sends one Chat Completions request. Any number of its calls may run at once."""
     server = ModelEndpoint.of(spec)
     make_client = partial(new_client, server.url, server.headers, follow_redirects=True)
+    offer = {"tools": [{"type": "function", "function": tool._asdict()}]} if tool else {}
     # A client for each request in flight, since a shared pool looks at all its connections on every request.
     idle: list[httpx2.AsyncClient] = []
 
     async def ask(messages: Messages) -> Completion:
         client = idle.pop() if idle else await clients.enter_async_context(make_client())
         try:
-            request = {"messages": messages, "stream": False, **server.fields}
+            request = {"messages": messages, "stream": False, **offer, **server.fields}
             return _completion(await post_chat(client, server.url, request))
         finally:
             idle.append(client)
@@ -123,8 +125,10 @@ async def _connect_to_server(spec: ModelSpec) -> AsyncIterator[Ask]:
 def _completion(reply: Json) -> Completion:
     choice = reply["choices"][0]
     thoughts = (choice["message"].get(name) for name in ("reasoning", "reasoning_content"))
+    given = [call["function"]["arguments"] for call in choice["message"].get("tool_calls") or ()]
+    calls = [one if isinstance(one, str) else json.dumps(one) for one in given]
     return Completion(
-        text=_text(choice["message"].get("content") or ""),
+        text="\n".join([_text(choice["message"].get("content") or ""), *calls]),
         reasoning=next((one for one in thoughts if one and isinstance(one, str)), None),
         cut_off=choice.get("finish_reason") == "length",
         usage=usage_in(reply.get("usage")),

@@ -20,11 +20,12 @@ from pydantic_ai.messages import (
 from pydantic_ai.models import Model, ModelRequestParameters, infer_model
 from pydantic_ai.profiles import ModelProfile
 from pydantic_ai.settings import ModelSettings
+from pydantic_ai.tools import ToolDefinition
 from pydantic_ai.usage import RequestUsage
 
 from peakbench.models import failures
 from peakbench.models.failures import Failure
-from peakbench.models.spec import Ask, Completion, Messages, ModelRefusal, ModelSpec, Usage
+from peakbench.models.spec import Ask, Completion, Messages, ModelRefusal, ModelSpec, Tool, Usage
 
 # pydantic-ai cuts think tags out of a reply, and drops an unclosed one so that the draft after it passes
 # for the answer. With tags that no model writes, the text stays as it came.
@@ -33,7 +34,7 @@ _EXTRAS = ("anthropic", "bedrock", "google", "groq", "mistral")
 
 
 @asynccontextmanager
-async def connect(spec: ModelSpec, timeout_s: float) -> AsyncIterator[Ask]:
+async def connect(spec: ModelSpec, timeout_s: float, tool: Tool | None = None) -> AsyncIterator[Ask]:
     """Yield a function that sends one request. Raises ModelRefusal for a wrong name, key or option."""
     with warnings.catch_warnings():
         # pydantic-ai warns and leaves such an option out, and then the run would record a false setting.
@@ -45,13 +46,15 @@ async def connect(spec: ModelSpec, timeout_s: float) -> AsyncIterator[Ask]:
         if ignored := _ignored_options(model, settings):
             raise ModelRefusal(f"{spec.name} does not take {' or '.join(ignored)}; leave that option out")
         async with model:
-            yield partial(_ask, model, settings)
+            yield partial(_ask, model, settings, tool)
 
 
-async def _ask(model: Model, settings: ModelSettings, messages: Messages) -> Completion:
+async def _ask(model: Model, settings: ModelSettings, tool: Tool | None, messages: Messages) -> Completion:
     history = [_message(message["role"], message["content"]) for message in messages]
+    tools = [ToolDefinition(name=tool.name, description=tool.description, parameters_json_schema=tool.parameters)] if tool else []
+    offer = ModelRequestParameters(function_tools=tools)
     try:
-        response = await model_request(model, history, model_settings=settings, instrument=False)
+        response = await model_request(model, history, model_settings=settings, model_request_parameters=offer, instrument=False)
     except (exceptions.AgentRunError, exceptions.UserError, UserWarning) as error:
         raise _failure(error) from None
     details = response.provider_details or {}
@@ -61,8 +64,9 @@ async def _ask(model: Model, settings: ModelSettings, messages: Messages) -> Com
             raise failure
     only_a_fee = details.get("is_byok") and details.get("upstream_inference_cost") is None
     thoughts = [part.content for part in response.parts if isinstance(part, ThinkingPart)]
+    text = "".join(part.content for part in response.parts if isinstance(part, TextPart))
     return Completion(
-        text="".join(part.content for part in response.parts if isinstance(part, TextPart)),
+        text="\n".join([text, *(call.args_as_json_str() for call in response.tool_calls)]),
         reasoning="\n\n".join(filter(None, thoughts)),
         cut_off=response.finish_reason == "length",
         usage=_usage(response.usage),

@@ -6,7 +6,7 @@ import os
 import re
 from collections.abc import Awaitable, Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, Literal, NamedTuple, Self
 from urllib.parse import urlsplit
 
 from pydantic import Field, JsonValue, TypeAdapter, ValidationError
@@ -191,6 +191,24 @@ class Completion:
     usage: Usage
     cost_usd: float | None = None
     seconds: float = 0
+
+
+class Tool(NamedTuple):
+    """A tool that a model is offered. The arguments of its call are added to the reply's text, as JSON."""
+
+    name: str
+    description: str
+    parameters: dict[str, Any]
+
+
+@dataclass(frozen=True)
+class ModelLimits:
+    """The bounds on a run's requests."""
+
+    concurrency: int = 8
+    retries: int = 5
+    timeout_s: float = 600
+    max_cost_usd: float | None = None
 
 
 Messages = Sequence[Mapping[str, str]]

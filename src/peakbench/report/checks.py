@@ -8,9 +8,12 @@ from dataclasses import dataclass
 from typing import Literal
 
 from peakbench.core.errors import InputError, suggestion
+from peakbench.episodes.results import EpisodeResults
 from peakbench.evaluation.results import Results
-from peakbench.report.metrics import PLANNING, SCHEDULING
-from peakbench.report.summary import Standing, standings_of
+from peakbench.report.episodes.summary import episode_standings
+from peakbench.report.metrics import EPISODES, PLANNING, SCHEDULING
+from peakbench.report.standing import AnyStanding
+from peakbench.report.summary import standings_of
 from peakbench.statistics import ALPHA, DIGITS, Key, paired_test
 
 _OPERATORS = {">=": operator.ge, "<=": operator.le, ">": operator.gt, "<": operator.lt}
@@ -19,8 +22,9 @@ _RULE = re.compile(
     r"(?P<percent>\s*%)?(?P<scope>\s.*)?",
     re.DOTALL | re.IGNORECASE,
 )
-_METRICS = PLANNING | SCHEDULING
+_METRICS = PLANNING | SCHEDULING | EPISODES
 MAX_LISTED_CASES = 10
+AnyResults = Results | EpisodeResults
 
 
 @dataclass(frozen=True)
@@ -68,9 +72,9 @@ class Requirement:
     def met_by(self, value: float) -> bool:
         return bool(_OPERATORS[self.sign](round(value, DIGITS), round(self.threshold, DIGITS)))
 
-    def check(self, results: Results) -> list[CheckResult]:
+    def check(self, results: AnyResults) -> list[CheckResult]:
         """Check each agent that a run names, in each setting that has the metric."""
-        standings = standings_of(results, results.agents)
+        standings = _standings(results)
         for what, wanted, known in (
             ("agent", self.agent, [name for one in standings for name in one.agent.names]),
             ("setting", self.setting, [one.setting for one in standings]),
@@ -87,7 +91,7 @@ class Requirement:
         ]
         return checks or [CheckResult("failed", f"{self}: no agent was asked in a setting with this metric")]
 
-    def _check(self, standing: Standing) -> CheckResult:
+    def _check(self, standing: AnyStanding) -> CheckResult:
         subject, found = f"{self} for {standing.label}", standing.mean(self.metric)
         if found is None:
             return CheckResult("failed", f"{subject}: no scored case has this metric")
@@ -99,13 +103,13 @@ class Requirement:
         return CheckResult("failed", finding, [f"{_case_name(key)}: {value:.4g}" for key, value in short])
 
 
-def check_falls(results: Results, earlier: Results) -> list[CheckResult]:
+def check_falls(results: AnyResults, earlier: AnyResults) -> list[CheckResult]:
     """Check each agent for a significant fall from an earlier run.
 
     Agents are matched by name, not by source, since a change of source is what is being tested.
     """
-    now, before = standings_of(results, results.agents), standings_of(earlier, earlier.agents)
-    own = [[one for one in side.agents if one.record.kind != "baseline"] for side in (results, earlier)]
+    now, before = _standings(results), _standings(earlier)
+    own = [list({id(one.agent): one.agent for one in side if not one.is_baseline}.values()) for side in (now, before)]
     renamed = {own[0][0].record.name: own[1][0].record.name} if len(own[0]) == len(own[1]) == 1 else {}
     by_name = {(one.agent.record.name, one.setting): one for one in before}
     names = {one: renamed.get(one.agent.record.name, one.agent.record.name) for one in now}
@@ -120,7 +124,13 @@ def check_falls(results: Results, earlier: Results) -> list[CheckResult]:
     ]
 
 
-def _fall(now: Standing, before: Standing, alpha: float) -> CheckResult:
+def _standings(results: AnyResults) -> Sequence[AnyStanding]:
+    if isinstance(results, EpisodeResults):
+        return episode_standings(results, results.agents)
+    return standings_of(results, results.agents)
+
+
+def _fall(now: AnyStanding, before: AnyStanding, alpha: float) -> CheckResult:
     new, old, subject = now.scores, before.scores, f"{now.main_metric} of {now.label}"
     if not (shared := now.shared_cases(before)):
         return CheckResult("failed", f"{subject} cannot be compared: no scored case is the same in both runs")
@@ -137,7 +147,7 @@ def _fall(now: Standing, before: Standing, alpha: float) -> CheckResult:
     return CheckResult("failed", finding, cases)
 
 
-def _passed_if_complete(standing: Standing, finding: str) -> CheckResult:
+def _passed_if_complete(standing: AnyStanding, finding: str) -> CheckResult:
     if standing.unscored:
         return CheckResult("failed", f"{finding}; a check cannot pass while cases are unscored")
     return CheckResult("passed", finding)
@@ -154,7 +164,7 @@ def _scope(text: str, place: str) -> dict[str, str]:
     return scope
 
 
-def _counts(standing: Standing, cases: int) -> str:
+def _counts(standing: AnyStanding, cases: int) -> str:
     return f"{cases:,} cases ({standing.invalid:,} invalid, {standing.unscored:,} unscored)"
 
 

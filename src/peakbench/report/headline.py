@@ -4,7 +4,8 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from peakbench.evaluation.settings import POLICY
-from peakbench.report.summary import Standing, Summary, ranked
+from peakbench.report.standing import ranked
+from peakbench.report.summary import Standing, Summary
 from peakbench.report.table import MAX_REASON_LENGTH
 from peakbench.scheduling.policies import OPTIMAL
 from peakbench.statistics import fewest_workflows

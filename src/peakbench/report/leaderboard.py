@@ -5,7 +5,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from peakbench.report.chart import Axis, Chart, Mark
-from peakbench.report.summary import Spending, Standing, Summary, ranked
+from peakbench.report.standing import Spending, ranked
+from peakbench.report.summary import Standing, Summary
 from peakbench.report.table import (
     INTERVAL_NOTE,
     MAX_LISTED_REASONS,
@@ -19,8 +20,8 @@ from peakbench.workflow.wording import capitalized, counted, resource_name
 
 OVERLOAD_NOTE = "Overload: seconds times the share over capacity (CVA)."
 SAFE_USE_NOTE = "Safe use: the mean use of the machine, counted as 0 with any overload (strict MRU)."
-_RANK_NOTE = "# is the order of the scores. Ahead of: how many agents a paired test finds worse."
-_UNRANKED_NOTE = (
+RANK_NOTE = "# is the order of the scores. Ahead of: how many agents a paired test finds worse."
+UNRANKED_NOTE = (
     "These lack a score on some of the cases, so their figures cannot be set beside the others'. "
     "Run the same command again to fill a gap; report a smaller run alone to rank it."
 )
@@ -55,7 +56,7 @@ def leaderboards(summary: Summary, wide: bool = False) -> list[Table]:
     planning = [*_ranking_tables("planning", summary.planning, _PLANNING_NOTES, wide)]
     scheduling = [*_ranking_tables("scheduling", summary.scheduling, _scheduling_notes(summary), wide)]
     tables = [*scheduling, *planning, *failure_tables(summary)] if wide else [*planning, *scheduling]
-    return [table for table in [*tables, _spending_table(summary.spending)] if table.rows]
+    return [table for table in [*tables, spending_table(summary.spending)] if table.rows]
 
 
 def failure_tables(summary: Summary) -> list[Table]:
@@ -88,13 +89,13 @@ def _ranking_tables(
 
     board, apart = ranked(standings), [one for one in standings if one.listed and not one.rank]
     rows = [[number(one.rank), *cells(one), number(len(one.ahead_of))] for one in board]
-    table = Table(name, _TITLES[name], ["#", *columns, "Ahead of"], rows, [*notes, _RANK_NOTE, INTERVAL_NOTE])
+    table = Table(name, _TITLES[name], ["#", *columns, "Ahead of"], rows, [*notes, RANK_NOTE, INTERVAL_NOTE])
     if wide or len({one.scored for one in board}) != 1 or any(one.invalid for one in board):
         yield _with_totals(table, board, wide)
     else:  # One count in the title, to fit 80 columns.
         yield replace(table, title=f"{table.title} ({counted(board[0].scored, 'case')})")
     rows = list(map(cells, apart))
-    table = Table(f"{name}-unranked", f"Not ranked in {name}", columns, rows, [_UNRANKED_NOTE])
+    table = Table(f"{name}-unranked", f"Not ranked in {name}", columns, rows, [UNRANKED_NOTE])
     yield _with_totals(table, apart, wide)
 
 
@@ -134,7 +135,7 @@ def _verdict_table(summary: Summary) -> Table:
     return Table("verdicts", "Why cases failed", ["Agent", *kinds], rows, notes, kinds)
 
 
-def _spending_table(spending: Sequence[Spending]) -> Table:
+def spending_table(spending: Sequence[Spending]) -> Table:
     rows: list[list[Cell]] = [
         [
             one.agent,

@@ -3,9 +3,20 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from peakbench.evaluation.grading import AnyRow
-from peakbench.evaluation.results import Results
+from typing import Any, Protocol
+
 from peakbench.statistics import Key, series
+
+
+class Scored(Protocol):
+    """A row: one agent in one case."""
+
+    @property
+    def score(self) -> Any: ...
+
+
+class KeyedRows(Protocol):
+    def key(self, row: Any) -> Key: ...
 
 
 @dataclass(frozen=True)
@@ -21,7 +32,7 @@ class Metric:
     contested: bool | None = None
     """If given, only the contested cases count, or only the rest."""
 
-    def series(self, results: Results, rows: Iterable[AnyRow]) -> dict[Key, float]:
+    def series(self, results: KeyedRows, rows: Iterable[Scored]) -> dict[Key, float]:
         """Return the value of each case to which the metric applies."""
         values = ((results.key(row), getattr(row.score, self.field)) for row in rows if row.score)
         return series(
@@ -45,4 +56,11 @@ SCHEDULING = {
     "latency_s": Metric("latency_s", ".2f", share=False),
     **{name: Metric(name, ".3f", share=False) for name in ("cva", "avoidable_cva", "mru", "strict_mru")},
     "optimality_gap": Metric("optimality_gap", ".1%", share=False),
+}
+EPISODES = {
+    "score": Metric("score", ".2f", share=False),
+    "cost_s": Metric("cost_s", ".1f", share=False),
+    "failures": Metric("failures", ".2f", share=False),
+    **{name: Metric(name) for name in ("no_failure", "finished")},
+    "turns": Metric("turns", ",.0f", share=False),
 }

@@ -1,10 +1,11 @@
 """A schedule drawn in characters: a bar for each step, over each resource's load."""
 
+from collections.abc import Sequence
 from itertools import pairwise
 
 from rich.text import Text
 
-from peakbench.report.terminal import console, text
+from peakbench.report.terminal import console, say, text
 from peakbench.scoring.replay import Replay
 from peakbench.workflow.wording import decimal, quantity, resource_name
 
@@ -14,42 +15,50 @@ MAX_DRAWN_STEPS = 60
 MAX_LABEL_WIDTH = 24
 
 
+class CharacterDrawing:
+    """Prints labelled bars on one scale of time, fitted to the terminal's width. Times are milliseconds."""
+
+    def __init__(self, labels: Sequence[str], end: int) -> None:
+        self._screen = console()
+        self._margin = min(max(map(len, labels)), MAX_LABEL_WIDTH)
+        self.cells = max(min(self._screen.width, 100) - self._margin - 36, 10)
+        self.scale = self.cells / max(end, 1)
+
+    def cell(self, time: int) -> int:
+        return min(round(time * self.scale), self.cells - 1)
+
+    def line(self, label: str, bar: str, remark: str) -> None:
+        drawn = Text(bar.translate(_ASCII) if self._screen.options.ascii_only else bar)
+        drawn.highlight_regex("!+", "bold red")
+        name = text(f"{label[: self._margin]:<{self._margin}} |")
+        self._screen.print(name + drawn + Text(f"| {remark}"), soft_wrap=True)
+
+    def load_bar(self, curve: Sequence[tuple[int, int]], limit: int) -> str:
+        """Draw a load curve. Each cell shows its greatest load, so that no overload is too brief to see."""
+        peaks = [0] * self.cells
+        for (start, load), (end, _) in pairwise(curve):
+            first = self.cell(start)
+            if start * self.scale < self.cells:
+                for cell in range(first, min(max(round(end * self.scale), first + 1), self.cells)):
+                    peaks[cell] = max(peaks[cell], load)
+        return "".join("!" if peak > limit else _LEVELS[-(-8 * peak // limit)] for peak in peaks)
+
+
 def show_timeline(run: Replay) -> None:
-    """Print the drawing, fitted to the terminal's width."""
-    screen = console()
+    """Print a replay's steps and loads."""
     steps = sorted(run.starts, key=run.starts.__getitem__)
     names = [*steps[:MAX_DRAWN_STEPS], *map(resource_name, run.problem.limits)]
-    margin = min(max(map(len, names)), MAX_LABEL_WIDTH)
-    cells = max(min(screen.width, 100) - margin - 36, 10)
-    scale = cells / max(run.latency, 1)
-
-    def line(label: str, drawing: str, remark: str) -> None:
-        drawn = Text(drawing.translate(_ASCII) if screen.options.ascii_only else drawing)
-        drawn.highlight_regex("!+", "bold red")
-        screen.print(text(f"{label[:margin]:<{margin}} |") + drawn + Text(f"| {remark}"), soft_wrap=True)
-
+    drawing = CharacterDrawing(names, run.latency)
     for step in steps[:MAX_DRAWN_STEPS]:
         start, end = run.starts[step], run.starts[step] + run.problem.durations[step]
-        first = min(round(start * scale), cells - 1)
-        ready = min(round(run.problem.ready_at(step, run.starts) * scale), first)
-        bar = " " * ready + "·" * (first - ready) + "█" * max(round(end * scale) - first, 1)
-        line(step, bar.ljust(cells), f"{start / 1000:g} to {end / 1000:g} s")
+        first, ready = drawing.cell(start), drawing.cell(run.problem.ready_at(step, run.starts))
+        bar = " " * ready + "·" * (first - ready) + "█" * max(round(end * drawing.scale) - first, 1)
+        drawing.line(step, bar.ljust(drawing.cells), f"{start / 1000:g} to {end / 1000:g} s")
     if len(steps) > MAX_DRAWN_STEPS:
-        screen.print(f"and {len(steps) - MAX_DRAWN_STEPS:,} later steps")
+        say(f"and {len(steps) - MAX_DRAWN_STEPS:,} later steps")
     for resource, limit in run.problem.limits.items():
         curve = run.curve(resource)
         peak = max((load for _, load in curve), default=0)
         remark = f"peak {decimal(peak / 1000, 2)} of {quantity(resource, limit / 1000)}"
-        line(resource_name(resource), _load_bar(curve, limit, scale, cells), remark)
-    screen.print("Dots are a step's delay; ! is load over capacity.", style="dim")
-
-
-def _load_bar(curve: list[tuple[int, int]], limit: int, scale: float, cells: int) -> str:
-    """Draw a load curve. Each cell shows its greatest load, so that no overload is too brief to see."""
-    peaks = [0] * cells
-    for (start, load), (end, _) in pairwise(curve):
-        first = min(round(start * scale), cells - 1)
-        if start * scale < cells:
-            for cell in range(first, min(max(round(end * scale), first + 1), cells)):
-                peaks[cell] = max(peaks[cell], load)
-    return "".join("!" if peak > limit else _LEVELS[-(-8 * peak // limit)] for peak in peaks)
+        drawing.line(resource_name(resource), drawing.load_bar(curve, limit), remark)
+    say("Dots are a step's delay; ! is load over capacity.", "dim")

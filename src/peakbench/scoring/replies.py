@@ -57,6 +57,19 @@ def find_answer(reply: str, keys: Collection[str], steps: Collection[str]) -> ob
     return answer[0] if isinstance(answer, list) else answer
 
 
+def last_object(reply: str, keys: Collection[str]) -> dict[str, Any] | Invalid:
+    """The last outermost object outside think tags. One of `keys` shows that an unclosed one was cut off."""
+    found: dict[str, Any] | Invalid = Invalid("the reply has no JSON object")
+    for item in _scan(reply, keys):
+        if item == "thought ended":
+            found = Invalid("the reply has no JSON object after its thinking")
+        elif item == "cut off":
+            found = CUT_OFF
+        elif isinstance(item, dict):
+            found = item
+    return found
+
+
 def is_plain_json(value: object) -> bool:
     """Whether a tool can be sent the value. JSON5 also has NaN, endless numbers and half characters."""
     try:

@@ -4,6 +4,8 @@ The first line is the header. Every later one has a `type`, and a reader skips a
 not know. Times are seconds since the trace began.
 """
 
+import os
+import re
 import time
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, fields
@@ -249,6 +251,12 @@ def line_of(kind: type[Entry], values: Mapping[str, Any]) -> dict[str, Any]:
     if not known.get("delegates", True):
         del known["delegates"]
     return {"type": _NAMES[kind], **known}
+
+
+def trace_name(subject: str) -> str:
+    """Makes a file name for a new trace, from any text and the present time."""
+    name = re.sub(r"[^\w-]+", "_", subject, flags=re.ASCII).lstrip("-")
+    return f"{name}-{datetime.now():%Y%m%d-%H%M%S}-{os.getpid()}{SUFFIX}"
 
 
 def read_trace(path: Path) -> Trace:

@@ -32,9 +32,9 @@ const collapsible = (title, ...children) => html("details", { class: "card" }, h
 const definitions = (entries) => html("dl", {}, entries.map(([term, text]) => [html("dt", {}, term), html("dd", {}, text)]));
 
 const BADGES = {
-  good: { sign: "✓", words: ["ok", "solved", "exact", "passed"] },
+  good: { sign: "✓", words: ["ok", "solved", "exact", "passed", "finished"] },
   warn: { sign: "▲", words: ["logical", "physical", "slow", "invented"] },
-  bad: { sign: "✕", words: ["both", "overloaded", "missed", "invalid", "failed"] },
+  bad: { sign: "✕", words: ["both", "overloaded", "missed", "invalid", "failed", "stalled", "unfinished"] },
 };
 
 /** An outcome as a coloured word, with a sign for readers who cannot tell the colours apart. */

@@ -15,6 +15,7 @@ const findingMark = (x, y) => svg("circle", { cx: x, cy: y, r: 4, class: "flagge
 /** For each class of mark, its sample and its meaning. A legend lists those that were drawn. */
 const TIMELINE_MARKS = {
   thinking: [swatch, "model answering"],
+  decision: [() => line(14, -6, 14, 6, "decision"), "a decision to start or stop"],
   wait: [dash, "waiting"],
   starting: [swatch, "server starting"],
   bar: [swatch, "running"],
@@ -80,6 +81,15 @@ class TimelineDrawing {
     }
   }
 
+  /** In an episode, a tick for each moment at which the scheduler did something. */
+  decisions(decisions) {
+    const y = this.namedRow("decisions", 0);
+    for (const [time, deeds] of decisions) {
+      const tick = line(this.x(time), y - 6, this.x(time), y + 6, "decision");
+      this.marks.push(setChildren(tick, svg("title", {}, `At ${formatted(time)} s: ${deeds.join(", ")}`)));
+    }
+  }
+
   /** A named row for each call where they are few. Otherwise each takes the first thin row that is free. */
   calls(calls) {
     if (calls.length <= MAX_NAMED_CALLS) {
@@ -129,7 +139,7 @@ class TimelineDrawing {
     this.behind.push(spans.map(([from, to]) => this.span(from, to, this.top / 2, this.top, "overloaded", 1.5)));
   }
 
-  curve({ name, limit, highest = 0, profiled, ...curve }, interrupted) {
+  curve({ name, limit, highest = 0, profiled, sloped, ...curve }, interrupted) {
     const { x, left, right, from, to } = this;
     const [load, predicted] = [curve.load, curve.predicted ?? []].map((points) =>
       points.filter(([time], index) => time <= to && (points[index + 1]?.[0] ?? time) >= from));
@@ -147,9 +157,10 @@ class TimelineDrawing {
     const y = scale(0, Math.max(peak, peakOf(predicted), limit ?? 0, highest), this.top, top, 2.5);
     const outline = (points, kind, floor = 0) => {
       if (!points.length) return null;
-      const steps = points.map(([time, amount]) => `H${x(time)}V${y(Math.max(amount, floor)).toFixed(1)}`).join("");
+      const steps = points.map(([time, amount]) =>
+        `${sloped ? `L${x(time)} ` : `H${x(time)}V`}${y(Math.max(amount, floor)).toFixed(1)}`).join("");
       const [lastTime, lastAmount] = points.at(-1);
-      return svg("path", { d: `M${x(points[0][0])} ${y(floor)}${steps}H${x(lastAmount ? to : lastTime)}V${y(floor)}`, class: kind });
+      return svg("path", { d: `M${x(points[0][0])} ${y(floor)}${steps}H${x(lastAmount && !sloped ? to : lastTime)}V${y(floor)}`, class: kind });
     };
     this.behind.push(y.ticks.map((tick) => line(left, y(tick), right, y(tick), tick ? "grid" : "axis")));
     this.marks.push(
@@ -167,11 +178,12 @@ class TimelineDrawing {
 }
 
 /** Draws a span of a timeline under its legend. `meanings` rewords entries of the legend. */
-function drawTimeline({ title, calls: allCalls, curves, lanes = [], interrupted, unit = SECONDS }, [from, to], width, meanings = {}) {
+function drawTimeline({ title, calls: allCalls, curves, lanes = [], decisions, interrupted, unit = SECONDS }, [from, to], width, meanings = {}) {
   const calls = allCalls.filter(({ times, predicted }) => times[0] <= to && Math.max(times[3], predicted?.[2] ?? 0) >= from);
   const named = calls.length <= MAX_NAMED_CALLS ? calls : [];
-  const drawing = new TimelineDrawing([...lanes, ...named].map(({ name }) => name), [from, to], width, unit.sign);
+  const drawing = new TimelineDrawing([...lanes, ...named].map(({ name }) => name).concat(decisions ? "decisions" : []), [from, to], width, unit.sign);
   for (const lane of lanes) drawing.lane(lane);
+  if (decisions) drawing.decisions(decisions);
   drawing.calls(calls);
   drawing.shadeOverloads(curves);
   drawing.background(0, interrupted);

@@ -1,0 +1,1 @@
+"""The report on episodes: standings, tables, and the account of one play."""

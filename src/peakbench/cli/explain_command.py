@@ -14,17 +14,17 @@ _CHOOSE_A_TRIAL = "choose with WORKFLOW, --agent HARNESS, --setting or --trial"
 
 def command(
     folder: Annotated[
-        Path, typer.Argument(metavar="DIR", help="A folder that `run` or `live` made, or a trace.")
+        Path, typer.Argument(metavar="DIR", help="A folder that `run`, `episodes` or `live` made, or a trace.")
     ],
     workflow: Annotated[
-        str | None, typer.Argument(metavar="WORKFLOW", help="Its id. Default: one that went wrong.")
+        str | None, typer.Argument(metavar="WORKFLOW", help="Its id, or an episode's. Default: one that went wrong.")
     ] = None,
     agent: Annotated[str | None, typer.Option(metavar="NAME", help="Only this agent, or harness.")] = None,
     setting: Annotated[str | None, typer.Option(metavar="NAME", help="Only this setting.")] = None,
     machine: Annotated[str | None, typer.Option(metavar="NAME", help="Only this machine.")] = None,
     trial: Annotated[int | None, typer.Option(metavar="N", help="Only this trial.")] = None,
 ) -> None:
-    """Say in plain sentences why one case, live trial or execution went wrong.
+    """Say in plain sentences why one case, episode, live trial or execution went wrong.
 
     Of those that match, it explains the one that went most wrong. A live trial's setting is plain,
     admission, interrupted or admission+interrupted.
@@ -33,6 +33,12 @@ def command(
         if machine:
             raise InputError(f"{folder} is a live run, which has no machines; {_CHOOSE_A_TRIAL}")
         _explain_live_run(folder, workflow, agent, setting, trial)
+        return
+
+    if (folder / "episodes.json").is_file():
+        if setting or machine or trial is not None:
+            raise InputError(f"{folder} is a run of episodes; choose with an episode's id, and --agent")
+        _explain_episode(folder, workflow, agent)
         return
 
     from peakbench.evaluation.results import Results
@@ -57,6 +63,21 @@ def command(
     show_case(results, max(rows, key=severity))
     if len(rows) > 1:
         say(f"\n{len(rows) - 1:,} more match; choose with WORKFLOW, --agent, --setting or --machine.", "dim")
+
+
+def _explain_episode(folder: Path, episode: str | None, agent: str | None) -> None:
+    from peakbench.episodes.results import EpisodeResults
+    from peakbench.report.episodes.explanation import severity, show_play
+    from peakbench.report.terminal import say
+
+    results = EpisodeResults.load([folder])
+    rows = [row for one in (results.with_references if agent else results.agents) for row in one.rows]
+    rows = _matching(rows, "agent", agent, lambda row: row.agent)
+    rows = _matching(rows, "episode", episode, lambda row: row.episode.id)
+    show_play(max(rows, key=severity))
+    if len(rows) > 1:
+        say(f"{len(rows) - 1:,} more match; choose with an episode's id, and --agent.", "dim")
+    say(f"To draw every call: {command_line('report', folder, '--html', 'report.html')}", "dim")
 
 
 def _explain_live_run(

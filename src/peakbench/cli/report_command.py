@@ -17,7 +17,7 @@ def command(
     paths: Annotated[
         list[Path],
         typer.Argument(
-            metavar="PATH...", help="Folders that `run` or `live` made; traces, or folders of them."
+            metavar="PATH...", help="Folders that `run`, `episodes` or `live` made; traces, or folders of them."
         ),
     ],
     html: Annotated[Path | None, Option(metavar="FILE", help="Write the report as one offline page.")] = None,
@@ -33,7 +33,7 @@ def command(
         Path | None, Option(metavar="DIR", help="Exit 1 on a significant fall from this earlier run.")
     ] = None,
     rows: Annotated[
-        bool, Option("--rows", help="Print a JSON line for each agent, setting, workflow and machine.")
+        bool, Option("--rows", help="Print a JSON line for each agent and case, or episode.")
     ] = False,
     as_json: options.AsJson = False,
 ) -> None:
@@ -42,6 +42,9 @@ def command(
     options.collect_garbage_rarely()
     from peakbench.compare.comparison import Comparison
     from peakbench.compare.sources import Sources
+    from peakbench.episodes.results import EpisodeResults
+    from peakbench.episodes.store import EpisodeRun
+    from peakbench.report.episodes.summary import EpisodeSummary
     from peakbench.evaluation.results import Results
     from peakbench.live.store import LiveRun
     from peakbench.report.checks import Requirement, check_falls
@@ -52,18 +55,27 @@ def command(
     if rows and (as_json or studies):
         raise InputError(f"choose one of --rows and {'--json' if as_json else '--studies'}")
     live = [path for path in paths if LiveRun(path).started]
-    folders, files = split_paths(path for path in paths if path not in live)
-    output.check_targets(html, export, [*folders, *live, *files, *filter(None, [baseline])])
-    if not folders and (studies or export or require or baseline or rows):
+    played = [path for path in paths if EpisodeRun(path).started]
+    folders, files = split_paths(path for path in paths if path not in (*live, *played))
+    output.check_targets(html, export, [*folders, *played, *live, *files, *filter(None, [baseline])])
+    if not (folders or played) and (studies or export or require or baseline or rows):
         alone = "live runs" if live else "traces"
         raise InputError(f"{alone} alone take only --html and --json; the other options need a run")
+    if played and (folders or studies):
+        raise InputError("episodes have no --studies, and are reported apart from the folders of `run`")
     requirements = list(map(Requirement.parse, require or ()))
     traces = list(map(TraceSummary.read, files))
     pairs = Comparison.of(Sources.find(live)) if live else None
-    results = Results.load(folders)
+    results = EpisodeResults.load(played) if played else Results.load(folders)
     checks = [check for requirement in requirements for check in requirement.check(results)]
-    checks += check_falls(results, Results.load([baseline])) if baseline else []
-    report = FullReport(Summary(results) if folders and (html or export or not rows) else None, pairs, traces)
+    checks += check_falls(results, type(results).load([baseline])) if baseline else []
+    is_ranked = html or export or not rows
+    report = FullReport(
+        Summary(results) if isinstance(results, Results) and folders and is_ranked else None,
+        pairs,
+        traces,
+        EpisodeSummary(results) if isinstance(results, EpisodeResults) and is_ranked else None,
+    )
     if html:
         report.write_page(html)
     if export:

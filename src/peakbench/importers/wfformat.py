@@ -24,6 +24,11 @@ class _WfTask(_Identified):
     name: str = ""
     parents: list[str] = []
     children: list[str] = []
+    input_files: list[str] = Field(default=[], alias="inputFiles")
+
+
+class _WfFile(_Identified):
+    size_bytes: _Amount | None = Field(default=None, alias="sizeInBytes")
 
 
 class _WfRun(_Identified):
@@ -34,6 +39,7 @@ class _WfRun(_Identified):
 
 class _Specification(ForeignRecord):
     tasks: list[_WfTask] = Field(min_length=1)
+    files: list[_WfFile] = []
 
 
 class _Execution(ForeignRecord):
@@ -70,11 +76,13 @@ def import_wfformat(path: Path, data: dict[str, Any]) -> Imported:
     tools = {key: re.sub(r"[_-](ID)?\d+$", "", task.name or key) for key, task in tasks.items()}
     tools = {key: tool if tool.strip("0123456789") else "task" for key, tool in tools.items()}
     ids = dict(zip(tasks, orderless_ids(list(tools.values()), needs), strict=True))
+    sizes = {file.id: file.size_bytes for file in trace.workflow.specification.files}
     steps = {
         ids[key]: {
             "tool": tools[key],
             "arguments": {"id": key},
             "needs": [ids[other] for other in needs[key]],
+            "input_mb": _total_mb([sizes.get(name) for name in tasks[key].input_files]),
             **({"duration_s": runs[key].runtime_s, "demand": _demand(runs[key])} if runs else {}),
         }
         for key in tasks
@@ -104,6 +112,11 @@ def _needs(path: Path, tasks: dict[str, _WfTask]) -> dict[str, list[str]]:
     if cycle := find_cycle(needs):
         raise InputError(f"{path}: a cycle: {' needs '.join(cycle)}")
     return needs
+
+
+def _total_mb(sizes: Sequence[float | None]) -> float | None:
+    """None where a task names no file, or one of unknown size."""
+    return sum(filter(None, sizes)) / 2**20 if sizes and None not in sizes else None
 
 
 def _demand(run: _WfRun) -> dict[str, float]:

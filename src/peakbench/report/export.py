@@ -7,6 +7,7 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from peakbench.core.storage import write_atomically
+from peakbench.episodes.results import EpisodeResults
 from peakbench.evaluation.results import Results
 from peakbench.report.chart import Chart
 from peakbench.report.drawing import svg
@@ -55,6 +56,12 @@ def export_cases(folder: Path, results: Results) -> None:
         data = row.to_data()
         rows.append([*map(data.get, _CASE_COLUMNS), row.workflow.task, row.reply and row.reply.text])
     write_atomically(folder / "cases.csv", _csv(rows))
+
+
+def export_plays(folder: Path, results: EpisodeResults) -> None:
+    columns = ("agent", "episode", "family", "status", "ending", "reason", "score", "cost_s", "failures", "turns")
+    rows = [list(map(row.to_data().get, columns)) for row in results.rows]
+    write_atomically(folder / "plays.csv", _csv([columns, *rows]))
 
 
 def _csv(rows: Iterable[Sequence[object]]) -> str:

@@ -10,6 +10,8 @@ from peakbench.compare.comparison import Comparison
 from peakbench.core.storage import write_atomically
 from peakbench.report.checks import CheckResult
 from peakbench.report.comparison_summary import show_comparison
+from peakbench.report.episodes.summary import EpisodeSummary
+from peakbench.report.episodes.tables import episode_charts, episode_tables, show_episodes
 from peakbench.report.headline import answer
 from peakbench.report.leaderboard import failure_reasons, failure_tables, leaderboards, overview_charts
 from peakbench.report.record_summary import overall_data, record_data
@@ -23,11 +25,12 @@ from peakbench.report.trace_tables import show_traces
 
 @dataclass(frozen=True)
 class FullReport:
-    """A report on runs, on pairs of a model and a harness, and on traces. Any of these may be absent."""
+    """A report on runs, on pairs of a model and a harness, on traces and on episodes. Any may be absent."""
 
     summary: Summary | None = None
     comparison: Comparison | None = None
     traces: Sequence[TraceSummary] = ()
+    episodes: EpisodeSummary | None = None
 
     @cached_property
     def studies(self) -> list[Study]:
@@ -42,15 +45,17 @@ class FullReport:
             for study in self.studies if studies else ():
                 _show_study(study)
             say_lines(failure_reasons(summary))
+        if self.episodes:
+            show_episodes(self.episodes, whole=True, brief=brief)
         if self.comparison:
             show_comparison(self.comparison, brief)
         if self.traces:
             show_traces(self.traces, brief)
 
     def to_data(self, checks: Sequence[CheckResult]) -> dict[str, Any]:
-        data = {}
+        data = self.episodes.to_data() | {"checks": list(map(asdict, checks))} if self.episodes else {}
         if self.summary:
-            data = self.summary.to_data()
+            data |= self.summary.to_data()
             data["answer"] = answer(self.summary)
             data["studies"] = {study.name: study.to_data() for study in self.studies}
             data["checks"] = list(map(asdict, checks))
@@ -63,11 +68,11 @@ class FullReport:
     def write_page(self, file: Path) -> None:
         from peakbench.report.page import render  # Jinja is slow to import.
 
-        write_atomically(file, render(self.summary, self.studies, self.traces, self.comparison))
+        write_atomically(file, render(self.summary, self.studies, self.traces, self.comparison, self.episodes))
 
     def export(self, folder: Path) -> None:
         """Write the tables, charts and cases of the runs."""
-        from peakbench.report.export import export_cases, export_figures
+        from peakbench.report.export import export_cases, export_figures, export_plays
 
         if summary := self.summary:
             tables = leaderboards(summary, wide=True) + [
@@ -76,6 +81,9 @@ class FullReport:
             charts = [*overview_charts(summary), *(chart for study in self.studies for chart in study.charts)]
             export_figures(folder, tables, charts)
             export_cases(folder, summary.results)
+        if self.episodes:
+            export_figures(folder, episode_tables(self.episodes), episode_charts(self.episodes))
+            export_plays(folder, self.episodes.results)
 
 
 def _show_study(study: Study) -> None:

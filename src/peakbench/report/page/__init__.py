@@ -21,6 +21,9 @@ from peakbench.report import record_summary
 from peakbench.report.comparison_summary import caveats, sentences
 from peakbench.report.comparison_tables import comparison_charts, comparison_tables
 from peakbench.report.drawing import svg
+from peakbench.report.episodes.summary import EpisodeSummary
+from peakbench.report.episodes.tables import episode_charts, episode_tables
+from peakbench.report.page.plays import play_data
 from peakbench.report.headline import answer
 from peakbench.report.leaderboard import failure_reasons, leaderboards, overview_charts
 from peakbench.report.page.cases import case_data
@@ -54,11 +57,13 @@ def render(
     studies: Sequence[Study],
     traces: Sequence[TraceSummary] = (),
     comparison: Comparison | None = None,
+    episodes: EpisodeSummary | None = None,
 ) -> str:
-    """Write the page. With no summary, it holds only the comparison and the traces."""
+    """Write the page. It has views only for what is given."""
     records, traces = split_imported(traces)
     views = [
         *(_run_views(summary, studies) if summary else []),
+        *(_episode_views(episodes) if episodes else []),
         *(_comparison_views(comparison) if comparison else []),
         *([_traces_view(traces)] if traces else []),
         *(_record_views(records) if records else []),
@@ -102,6 +107,17 @@ def _run_views(summary: Summary, studies: Sequence[Study]) -> list[View]:
         View("studies", "studies.html", {"studies": studies}),
         View("cases", "list.html", data=case_data(summary)),
     ]
+
+
+def _episode_views(summary: EpisodeSummary) -> list[View]:
+    overview = {
+        "facts": [counted(len(summary.episodes), "episode"), counted(len(summary.standings), "agent")],
+        "answer": summary.answer(),
+        "charts": episode_charts(summary),
+        "tables": episode_tables(summary),
+        "caveats": list(summary.caveats()),
+    }
+    return [View("episodes", "results.html", overview), View("plays", "list.html", data=play_data(summary))]
 
 
 def _comparison_views(comparison: Comparison) -> list[View]:

@@ -42,6 +42,7 @@ nav:
       - running.md
       - models.md
       - python.md
+      - episodes.md
       - report.md
       - ci.md
   - Make your own suite:
@@ -63,6 +64,7 @@ nav:
   - Concepts:
       - concepts.md
       - metrics.md
+      - episode-rules.md
       - accounting.md
       - admission.md
       - suite.md

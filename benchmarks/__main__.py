@@ -18,6 +18,7 @@ ROWS = {
     "rescore": "scoring:again",
     "steps": "growth:steps",
     "replies": "growth:replies",
+    "episodes": "episodes:measure",
     "gate": "gate_overhead:measure",
     "page": "report_page:measure",
     "import": "transcripts:measure",

@@ -14,6 +14,7 @@ from peakbench.cli.main import make_app
 from peakbench.core.documents import read_as
 from peakbench.core.storage import Journal
 from peakbench.daemon.budget import Budget
+from peakbench.episodes.episode import Episode
 from peakbench.live.harnesses.harness import Template
 from peakbench.live.store import LiveRun
 from peakbench.mcp.config import read_config
@@ -66,6 +67,8 @@ READERS = {
     "trials.csv": lambda path: printed(f"compare {path} --json"),
     "suite": lambda path: [printed(f"suite {path} --json"), load_suite(path).workflows[0].to_data()],
     "run": lambda path: printed(f"report {path} --rows"),
+    "episode.yaml": lambda path: read_as(Episode, path).to_data(),
+    "episodes": lambda path: printed(f"report {path} --rows"),
     "profiles.json": lambda path: read_profiles(path).to_data(),
     "peakbench-gate.json": lambda path: {
         name: [spec.command, spec.args, spec.stateful, spec.exclusive]
@@ -105,6 +108,7 @@ def make_samples(folder):
             "build draft.yaml --servers mcp.json --out built",
             "suite built --export suite",
             "profile mcp.json --calls calls.yaml --out profiles.json",
+            f"episodes episode.yaml {asking} --agent asap --agent gate --out episodes",
             "adopt client.json",
             "execute built/draft.json --servers mcp.json --policy serial --out traces --yes",
             "live built --servers mcp.json --interrupt --forbid-tool copy --out live --yes",

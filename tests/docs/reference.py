@@ -29,6 +29,7 @@ _TOPICS = {
     "schedule": "metrics",
     "suite": "workflows",
     "import": "importing",
+    **dict.fromkeys(["episodes", "play"], "episodes"),
     "servers": "catalogue",
     "profile": "profiling",
     "build": "building",

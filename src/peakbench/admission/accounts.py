@@ -58,7 +58,7 @@ class CallAccount:
 
     @property
     def input_mb(self) -> float:
-        return self.request.get("input_mb", 0)
+        return self.request.get("input_mb") or 0
 
     def held(self, resource: str) -> float:
         """The claim, less what the call plainly does not use."""

@@ -313,4 +313,4 @@ def _kind(request: ReadyCall) -> Hashable:
     """The key of a call's queue. Calls of one kind cost about the same, and so start in order."""
     figures = (*request.get("demand", {}).items(), *request.get("quota", {}).items())
     names = map(request.get, ("client", "server", "process", "tool", "urgent", "parent"))
-    return (*names, size_class(request.get("input_mb", 0)), *figures, *request.get("locks", ()))
+    return (*names, size_class(request.get("input_mb") or 0), *figures, *request.get("locks", ()))

@@ -14,7 +14,7 @@ class ReadyCall(TypedDict, total=False):
     id: Required[str]
     server: str | None
     tool: str
-    input_mb: float
+    input_mb: float | None
     client: str
     """Clients take turns."""
     process: str

@@ -44,7 +44,9 @@ def command(
     seed: Annotated[int, Option(metavar="N", help="Seeds the draw or the sample.")] = 0,
     failure_cost: Annotated[
         float | None,
-        Option(min=0, max=1e9, metavar="SECONDS", callback=options.finite, help="Replaces each episode's own."),
+        Option(
+            min=0, max=1e9, metavar="SECONDS", callback=options.finite, help="Replaces each episode's own."
+        ),
     ] = None,
     charge_thinking: Annotated[
         bool, Option("--charge-thinking", help="The episode goes on while a model thinks.")
@@ -57,7 +59,8 @@ def command(
     timeout: options.Timeout = 600,
     max_cost: options.MaxCost = None,
     export: Annotated[
-        Path | None, Option(metavar="DIR", help="Write the episodes as files. With no agent named, stop there.")
+        Path | None,
+        Option(metavar="DIR", help="Write the episodes as files. With no agent named, stop there."),
     ] = None,
     out: options.RunFolder = None,
     as_json: options.AsJson = False,
@@ -74,7 +77,9 @@ def command(
     from peakbench.models.spec import ModelLimits
 
     if (real and player) or (servers and not real) or (charge_thinking and (real or not model)):
-        raise InputError("--servers needs --real; --player and --charge-thinking, which needs a --model, cannot have it")
+        raise InputError(
+            "--servers needs --real; --player and --charge-thinking, which needs a --model, cannot have it"
+        )
     if real and sys.platform != "linux":
         raise InputError("--real needs Linux, for its memory limit")
     episodes = find_episodes(source, count, seed, min(len(os.sched_getaffinity(0)), 8) if real else None)
@@ -100,7 +105,9 @@ def command(
         with output.progress_bar("Playing") as progress:
             plays = runner.run(progress)
     except KeyboardInterrupt:
-        print("Interrupted. Every play and reply so far is stored; the same command resumes.", file=sys.stderr)
+        print(
+            "Interrupted. Every play and reply so far is stored; the same command resumes.", file=sys.stderr
+        )
         raise
     results = EpisodeResults()
     results.add(runner.store, episodes, plays)
@@ -119,7 +126,9 @@ def _real_servers(
     for episode in episodes:
         check_can_run(episode)
     if not config:  # One message then names all that is to be installed.
-        catalogue_specs(sorted({call.cost.server or "" for one in episodes for call in one.calls.values()} - {""}))
+        catalogue_specs(
+            sorted({call.cost.server or "" for one in episodes for call in one.calls.values()} - {""})
+        )
     choice, work = ServerChoice(config), []
     for episode in episodes:
         for name, arrival in episode.named_arrivals.items():

@@ -14,10 +14,12 @@ _CHOOSE_A_TRIAL = "choose with WORKFLOW, --agent HARNESS, --setting or --trial"
 
 def command(
     folder: Annotated[
-        Path, typer.Argument(metavar="DIR", help="A folder that `run`, `episodes` or `live` made, or a trace.")
+        Path,
+        typer.Argument(metavar="DIR", help="A folder that `run`, `episodes` or `live` made, or a trace."),
     ],
     workflow: Annotated[
-        str | None, typer.Argument(metavar="WORKFLOW", help="Its id, or an episode's. Default: one that went wrong.")
+        str | None,
+        typer.Argument(metavar="WORKFLOW", help="Its id, or an episode's. Default: one that went wrong."),
     ] = None,
     agent: Annotated[str | None, typer.Option(metavar="NAME", help="Only this agent, or harness.")] = None,
     setting: Annotated[str | None, typer.Option(metavar="NAME", help="Only this setting.")] = None,

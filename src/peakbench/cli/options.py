@@ -13,8 +13,8 @@ from peakbench.cli import output
 from peakbench.core.errors import InputError
 
 if TYPE_CHECKING:
-    from peakbench.models.spec import ModelSpec
     from peakbench.evaluation.prompt_set import PromptSet
+    from peakbench.models.spec import ModelSpec
     from peakbench.scoring.machines import Case
     from peakbench.workflow.capacity import Capacity
     from peakbench.workflow.model import Workflow
@@ -79,22 +79,22 @@ ModelOptions = Annotated[
     typer.Option(metavar="NAME=VALUE", help="Sent to the model, such as temperature=0 or thinking=high."),
 ]
 Models = Annotated[
-        list[str] | None,
-        typer.Option(metavar="NAME", help="provider:model, or a model's name at --base-url; repeatable."),
-    ]
+    list[str] | None,
+    typer.Option(metavar="NAME", help="provider:model, or a model's name at --base-url; repeatable."),
+]
 Price = Annotated[
-        str | None,
-        typer.Option(metavar="PRICES", help="USD for a million tokens: input=1,output=4,cached_input=0.1."),
-    ]
+    str | None,
+    typer.Option(metavar="PRICES", help="USD for a million tokens: input=1,output=4,cached_input=0.1."),
+]
 Concurrency = Annotated[int, typer.Option(min=1, metavar="N", help="The most requests at once.")]
 Retries = Annotated[int, typer.Option(min=0, metavar="N", help="Further tries of a failed request.")]
 Timeout = Annotated[
-        float, typer.Option(min=0.001, metavar="SECONDS", callback=finite, help="For one request.")
-    ]
+    float, typer.Option(min=0.001, metavar="SECONDS", callback=finite, help="For one request.")
+]
 MaxCost = Annotated[
-        float | None,
-        typer.Option(min=0, metavar="USD", callback=finite, help="Stop before the run costs more."),
-    ]
+    float | None,
+    typer.Option(min=0, metavar="USD", callback=finite, help="Stop before the run costs more."),
+]
 RunFolder = Annotated[
     Path | None, typer.Option(metavar="DIR", help="Default: a folder under runs/, named after the inputs.")
 ]
@@ -114,7 +114,9 @@ def read_capacity(parts: list[str] | None, flag: str = "--capacity") -> "Capacit
         raise InputError(f"{flag}: {error}") from None
 
 
-def read_models(names: list[str], base_url: str | None, sent: list[str], price: str | None) -> "list[ModelSpec]":
+def read_models(
+    names: list[str], base_url: str | None, sent: list[str], price: str | None
+) -> "list[ModelSpec]":
     from peakbench.models.spec import ModelSpec, Prices, parse_options
 
     if not names and (base_url or sent or price):

@@ -17,7 +17,8 @@ def command(
     paths: Annotated[
         list[Path],
         typer.Argument(
-            metavar="PATH...", help="Folders that `run`, `episodes` or `live` made; traces, or folders of them."
+            metavar="PATH...",
+            help="Folders that `run`, `episodes` or `live` made; traces, or folders of them.",
         ),
     ],
     html: Annotated[Path | None, Option(metavar="FILE", help="Write the report as one offline page.")] = None,
@@ -44,10 +45,10 @@ def command(
     from peakbench.compare.sources import Sources
     from peakbench.episodes.results import EpisodeResults
     from peakbench.episodes.store import EpisodeRun
-    from peakbench.report.episodes.summary import EpisodeSummary
     from peakbench.evaluation.results import Results
     from peakbench.live.store import LiveRun
     from peakbench.report.checks import Requirement, check_falls
+    from peakbench.report.episodes.summary import EpisodeSummary
     from peakbench.report.full_report import FullReport
     from peakbench.report.summary import Summary
     from peakbench.report.trace_summary import TraceSummary, split_paths

@@ -2,8 +2,6 @@
 
 import shlex
 import sys
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -11,11 +9,10 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from peakbench.cli import options, output
-from peakbench.core.errors import InputError, command_line
+from peakbench.core.errors import command_line
 
 if TYPE_CHECKING:
-    from peakbench.evaluation.runner import Progress, Runner
-    from peakbench.models.spec import ModelSpec
+    from peakbench.evaluation.runner import Runner
 
 Option = typer.Option
 

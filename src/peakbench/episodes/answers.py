@@ -20,7 +20,7 @@ class Decision(Record):
     start: Names = ()
     """The ids of ready calls, to start now."""
     after: dict[str, Names] | None = None
-    """For each call to start later, without a turn, the calls that must first succeed. It replaces the plan."""
+    """A new plan: for each call to start later, without a turn, the calls that must first succeed."""
     wake_in_s: Figure | None = None
     """Ask again after this many seconds, if nothing else has happened."""
     note: str = ""
@@ -38,4 +38,8 @@ def read_reply(text: str) -> Answer:
     """Reads the last JSON object in a model's reply."""
     text = re.sub(r"\{\s*\}(?=[\s`]*$)", '{"start": []}', text)  # To do nothing is an answer too.
     found = last_object(text, Decision.model_fields)
-    return {"fault": f"the answer was ignored: {found.reason}"} if isinstance(found, Invalid) else read_answer(found)
+    return (
+        {"fault": f"the answer was ignored: {found.reason}"}
+        if isinstance(found, Invalid)
+        else read_answer(found)
+    )

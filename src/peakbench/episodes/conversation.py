@@ -13,35 +13,36 @@ from peakbench.models.spec import Tool
 
 TOOL = Tool("decide", "Give your decision for this turn.", Decision.model_json_schema())
 RULES = """\
-You schedule tool calls on one machine. Workflows arrive over time. You see their calls, and what each needs, \
-but never a call's time, CPU or memory before it has run. Those usually grow with its input_mb, differently \
-for each tool, and differently in each episode.
+You schedule tool calls on one machine. Workflows arrive over time. You see their calls, and what each \
+needs, but never a call's time, CPU or memory before it has run. Those usually grow with its input_mb, \
+differently for each tool, and differently in each episode.
 
-Keep the cost low. It is the mean over workflows of: the seconds from its arrival to the end of its last call, \
-plus failure_cost_s for each of its failed calls. Every call must succeed in the end.
+Keep the cost low. It is the mean over workflows of: the seconds from its arrival to the end of its last \
+call, plus failure_cost_s for each of its failed calls. Every call must succeed in the end.
 
 The rules:
-- A call takes the smallest idle process of its server, or else starts a new one, which takes time, a core and \
-memory. A process serves one call at a time, and afterwards keeps some memory until you stop it.
+- A call takes the smallest idle process of its server, or else starts a new one, which takes time, a core \
+and memory. A process serves one call at a time, and afterwards keeps some memory until you stop it.
 - When running calls want more cores than there are, all of them slow in proportion.
 - A call's memory grows as it runs. When all processes together pass the machine's memory, the largest is \
 killed, and its call fails. Every call fits alone.
 - A quota such as "5/10s" allows 5 units in any 10 s. A call that is started beyond it fails at once.
 - A failed call is ready again 1 s later. Calls that share a lock cannot run together.
-- If nothing runs, nothing is still to arrive and you start nothing, the episode ends with a score of 0. To \
-wait for a quota, use wake_in_s.
+- If nothing runs, nothing is still to arrive and you start nothing, the episode ends with a score of 0. \
+To wait for a quota, use wake_in_s.
 
 Each message is the state, as JSON. A call is described once, under new_calls. The figures of a running or \
-ended call are those of its whole process; resident_mb is that process's size when it was new. You are asked \
-when a workflow arrives, when a call ends or is ready again, and when you asked to be woken, but not while no \
-call is ready and no process is idle.
+ended call are those of its whole process; resident_mb is that process's size when it was new. You are \
+asked when a workflow arrives, when a call ends or is ready again, and when you asked to be woken, but not \
+while no call is ready and no process is idle.
 
-Answer by calling the tool decide or, if you have no tools, with its arguments as one JSON object. Every part \
-is optional:
+Answer by calling the tool decide or, if you have no tools, with its arguments as one JSON object. Every \
+part is optional:
 {"stop": [idle process ids], "start": [call ids], "after": {call id: [call ids]}, "wake_in_s": seconds, \
 "note": "anything to remember"}
-"after" is a plan that saves turns: each of its calls starts by itself once it is ready and the calls listed \
-for it have succeeded. An end that starts a planned call gives you no turn. A new "after" replaces the plan."""
+"after" is a plan that saves turns: each of its calls starts by itself once it is ready and the calls \
+listed for it have succeeded. An end that starts a planned call gives you no turn. A new "after" replaces \
+the plan."""
 _TURNS_PER_CALL, _SPARE_TURNS = 5, 20
 
 

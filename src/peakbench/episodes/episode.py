@@ -54,7 +54,7 @@ class Episode(Stored):
     origin: str = ""
     """Where its figures come from."""
     scaled: bool = False
-    """Whether each tool's figures were multiplied by a factor from 1/2 to 2, so that none can be looked up."""
+    """Whether each tool's figures were multiplied by 1/2 to 2, so that none can be looked up."""
     capacity: Capacity = Capacity()
     """Of cpu, of memory_mb, and any quotas."""
     failure_cost_s: Figure = FAILURE_COST_S

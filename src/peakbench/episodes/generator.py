@@ -78,7 +78,9 @@ class Generator:
             arrivals.append({"at_s": round(at_s, 2), "workflow": workflow})
             at_s += chance.expovariate(1) * _work_s(workflow) / cores / load
         largest_mb = max(draft.peak_mb(step) for one in workflows for step in one["steps"].values())
-        capacity = {"cpu": cores} | ({"memory_mb": math.ceil(largest_mb * outline.memory)} if largest_mb else {})
+        capacity = {"cpu": cores} | (
+            {"memory_mb": math.ceil(largest_mb * outline.memory)} if largest_mb else {}
+        )
         data = {
             "id": f"{family}-{number:02}",
             "family": family,
@@ -100,7 +102,7 @@ class _Draft:
         self.used_servers: dict[str, Data] = {}
 
     def batch(self, calls: Batch, folder: str) -> Data:
-        steps, inputs = {}, {}
+        steps, inputs = {}, dict[str, Any]()
         for number, (tool, position) in enumerate(calls, start=1):
             call = tool.nearest(position)
             figures = call.draw(self._chance) if self._is_real else tool.between(position, self._chance)
@@ -147,13 +149,17 @@ class _Draft:
 
 def _work_s(workflow: Data) -> float:
     """The time that its calls take on one core. A call with no figure for CPU counts as one core."""
-    return float(sum(step["duration_s"] * step["demand"].get("cpu", 1) for step in workflow["steps"].values()))
+    return float(
+        sum(step["duration_s"] * step["demand"].get("cpu", 1) for step in workflow["steps"].values())
+    )
 
 
 def _ration(outline: Outline, workflows: list[Data], cores: int, chance: random.Random) -> dict[str, str]:
-    """Makes the rationed tools' calls take a unit each, and returns a quota that spreads them over a while."""
+    """Makes the rationed tools' calls take a unit each, and returns a quota that spreads them out."""
     tools = {(tool.server, tool.name) for tool in outline.rationed}
-    steps = [step for one in workflows for step in one["steps"].values() if (step["server"], step["tool"]) in tools]
+    steps = [
+        step for one in workflows for step in one["steps"].values() if (step["server"], step["tool"]) in tools
+    ]
     if not steps:
         return {}
     for step in steps:

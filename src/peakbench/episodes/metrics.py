@@ -62,8 +62,8 @@ def workflow_spans(episode: Episode, play: Play) -> dict[str, tuple[int, int]]:
 def cost_by_cause(episode: Episode, play: Play) -> dict[str, float]:
     """Splits a finished play's cost. The parts add up to it.
 
-    Each moment for which a workflow is open is shared out as the cores were: to calls that went on to fail, to
-    nothing, to start-ups, and to useful work. More time under useful work than another scheduler needed is
+    Each moment for which a workflow is open is shared out as the cores were: to calls that went on to fail,
+    to nothing, to start-ups, and to useful work. More time under useful work than another scheduler needed is
     contention: the workflow waited behind others, or shared its cores with them.
     """
     changes: defaultdict[int, list[float]] = defaultdict(lambda: [0, 0, 0, 0])

@@ -1,10 +1,8 @@
 """Lets models play episodes, several at once, within a spending limit. Each reply is stored as it comes."""
 
 import asyncio
-import logging
 from collections.abc import Awaitable, Callable, Iterator, Sequence
 from contextlib import AsyncExitStack
-from dataclasses import dataclass
 
 from peakbench.episodes.conversation import TOOL, Conversation, Observer
 from peakbench.episodes.episode import Episode
@@ -77,7 +75,9 @@ class ModelPlayers:
         reply = None
         try:
             completion = await self._clients[model].complete(observer.messages)
-            reply = Reply(agent=model, key=episode.id, trial=observer.turn).model_copy(update=vars(completion))
+            reply = Reply(agent=model, key=episode.id, trial=observer.turn).model_copy(
+                update=vars(completion)
+            )
             self._store.add_reply(reply)
             return reply
         except ModelUnavailable as error:

@@ -151,10 +151,12 @@ class Playthrough:
         self._corrections = self._corrections + 1 if self._warnings else 0
         self.must_ask |= 0 < self._corrections <= _MAX_CORRECTIONS
 
-    def record(self, ending: Ending, memory: list[tuple[int, float]], error: str | None = None) -> Play:
+    def record(self, memory: list[tuple[int, float]], error: str | None = None) -> Play:
+        """What has happened so far, as the end of the play."""
+        ending: Ending = "finished" if self.finished else "stalled" if self.stalled else "unfinished"
         return Play.model_construct(
             episode=self.episode.id,
-            ending=ending,
+            ending="error" if error else ending,
             error=error,
             end_ms=self.now_ms,
             attempts=self._attempts,

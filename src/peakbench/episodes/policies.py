@@ -50,22 +50,33 @@ class QuotaRoom:
 
 
 class Cap:
-    """Runs at most so many calls at once, in order of arrival. It retries, and honours quotas.
+    """Runs at most so many calls at once, in order of arrival, and honours quotas.
 
-    Memory is short when the running calls would not fit if each grew to the largest peak yet seen. Idle
-    processes are then stopped, first those that no waiting call needs.
+    A killed call is retried once another has succeeded or nothing runs; sooner, calls could kill each other
+    for ever. Memory is short when the running calls would not fit if each grew to twice the largest peak yet
+    seen. Idle processes are then stopped, first those that no waiting call needs.
     """
 
     def __init__(self, most: float) -> None:
         self._most = most
         self._largest_mb = 0.0
+        self._killed: set[str] = set()
 
     def decide(self, state: State) -> Answer:
-        self._largest_mb = max([self._largest_mb, *(ended["peak_mb"] for ended in state["ended"])])
         quotas, running = QuotaRoom(state), len(state["running"])
+        for ended in state["ended"]:
+            self._largest_mb = max(self._largest_mb, ended["peak_mb"])
+            if ended["outcome"] == "ok":
+                self._killed.clear()
+            else:
+                self._killed.add(ended["id"])
+        if not running:
+            self._killed.clear()
         start: list[State] = []
         for call in state["ready"]:
             if running + len(start) >= self._most:
+                break
+            if call["id"] in self._killed:
                 break
             if quotas.take(call):
                 start.append(call)
@@ -80,7 +91,7 @@ class Cap:
         if any(call["failures"] for call in start):
             return [one["id"] for one in spare]
         calls = len(state["running"]) + len(start)
-        room_mb = state["capacity"].get("memory_mb", math.inf) - calls * self._largest_mb
+        room_mb = state["capacity"].get("memory_mb", math.inf) - calls * 2 * self._largest_mb
         wanted = {call["server"] for call in state["ready"]}
         stop = []
         for process in sorted(spare, key=lambda one: one["server"] not in wanted):

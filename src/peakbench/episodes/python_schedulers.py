@@ -1,9 +1,9 @@
 """The user's own scheduler: a module, class or function with `decide(state)`."""
 
 import asyncio
+import importlib
 import inspect
 import json
-import importlib.util
 import sys
 from collections.abc import Callable
 from contextlib import redirect_stdout
@@ -45,7 +45,9 @@ class PythonScheduler(PythonAgent):
 
     def signed(self, play: Play) -> Play:
         """Adds what shows later whether the scheduler has changed."""
-        return play.model_copy(update={"code_state": self.record.identity["state"], "reads": self.inputs_read})
+        return play.model_copy(
+            update={"code_state": self.record.identity["state"], "reads": self.inputs_read}
+        )
 
     def has_changed_since(self, play: Play) -> bool:
         then = self.record.model_copy(update={"identity": self.record.identity | {"state": play.code_state}})
@@ -63,9 +65,8 @@ class PythonScheduler(PythonAgent):
 
 
 def _reloaded(module: str, names: list[str]) -> Any:
-    found: Any = importlib.util.module_from_spec(spec := sys.modules[module].__spec__)
-    sys.modules[module] = found
-    spec.loader.exec_module(found)
+    sys.modules.pop(module, None)
+    found: Any = importlib.import_module(module)
     for name in names:
         found = getattr(found, name)
     return found

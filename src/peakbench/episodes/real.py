@@ -13,7 +13,7 @@ from peakbench.core.scratch import scratch_folder
 from peakbench.core.units import thousandths
 from peakbench.episodes.episode import Episode
 from peakbench.episodes.playthrough import Answer, Playthrough, State
-from peakbench.episodes.record import Ending, Play
+from peakbench.episodes.record import Play
 from peakbench.execution.metered_workspace import MeteredWorkspace
 from peakbench.mcp.client import Connection
 from peakbench.mcp.results import CallResult
@@ -65,8 +65,8 @@ async def play_for_real(
         async with MeteredWorkspace(folder, prefix, trace) as workspace:
             machine = _RealMachine(episode, specs, workspace, trace, lambda: group.kills if group else 0)
             play = Playthrough(episode, machine)
-            ending, error = await machine.run(play, decide, limit_ms)
-        record = play.record(ending, [], error)
+            error = await machine.run(play, decide, limit_ms)
+        record = play.record([], error)
         for number, one in enumerate(record.attempts):
             cost, times = episode.calls[one.call].cost, (time / 1000 for time in one[1:5])
             call = Call(f"{one.call} #{number}", cost.server or "", cost.tool, *times)  # type: ignore[arg-type]
@@ -81,7 +81,9 @@ def _all_inputs(episode: Episode) -> dict[str, Recipe]:
     for arrival in episode.arrivals:
         for path, recipe in arrival.workflow.inputs.items():
             if inputs.setdefault(path, recipe) != recipe:
-                raise InputError(f"{episode.id}: its workflows share a workspace, but two make {path} differently")
+                raise InputError(
+                    f"{episode.id}: its workflows share a workspace, but two make {path} differently"
+                )
     return inputs
 
 
@@ -119,13 +121,14 @@ class _RealMachine:
         self._fault: BaseException | None = None
         self._changed = asyncio.Event()
 
-    async def run(self, play: Playthrough, decide: AsyncDecide, limit_ms: float) -> tuple[Ending, str | None]:
+    async def run(self, play: Playthrough, decide: AsyncDecide, limit_ms: float) -> str | None:
+        """Plays to the end. Returns why it could not, if a call or the scheduler failed."""
         self._spawn(self._workspace.keep_recording())
         try:
             while True:
                 self._update(play)
                 if play.finished or play.stalled or play.now_ms >= limit_ms:
-                    return "finished" if play.finished else "stalled" if play.stalled else "unfinished", None
+                    return None
                 if play.must_ask:
                     answer = await decide(play.observe())
                     self._update(play)
@@ -133,10 +136,12 @@ class _RealMachine:
                     continue
                 due_ms = min(play.next_ms, limit_ms)
                 with suppress(TimeoutError):
-                    async with asyncio.timeout(due_ms / 1000 - self._trace.now() if due_ms < math.inf else None):
+                    async with asyncio.timeout(
+                        due_ms / 1000 - self._trace.now() if due_ms < math.inf else None
+                    ):
                         await self._changed.wait()
         except PeakBenchError as error:
-            return "error", str(error)
+            return str(error)
         finally:
             for task in self._tasks:
                 task.cancel()
@@ -214,7 +219,8 @@ class _RealMachine:
                 self._workspace.read()
                 process.resident_mb = self._memory_mb(process)
                 self._trace.write(ServerEvent(self._trace.now(), server.spec.name, "started"))
-            process.sent_s, span = self._trace.now(), (meter := self._meter(process)) and meter.begin()
+            process.sent_s, meter = self._trace.now(), self._meter(process)
+            span = meter.begin() if meter else None
             results[step_id], failure = await run_step(step, server, self._workspace.folder, results)
         except (ServerError, BadReference) as error:
             failure = str(error)
@@ -232,7 +238,9 @@ class _RealMachine:
             meter.end(span)
             peak_mb, cpu_ms = span.peak["memory_mb"], 1000 * span.cpu_s
         sent_ms = None if process.sent_s is None else 1000 * process.sent_s
-        return End(call, "killed" if is_killed else "ok", process.id, sent_ms, cpu_ms, peak_mb, process.resident_mb)
+        return End(
+            call, "killed" if is_killed else "ok", process.id, sent_ms, cpu_ms, peak_mb, process.resident_mb
+        )
 
     def _meter(self, process: _Process) -> TreeMeter | None:
         return self._workspace.meter_of(process.server.process)

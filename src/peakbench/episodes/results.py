@@ -84,7 +84,10 @@ class EpisodeRow:
             "warnings": play.warnings if play else [],
         }
         if self.twin:
-            data |= {"simulated_cost_s": cost_s(self.episode, self.twin), "simulated_failures": self.twin.failures}
+            data |= {
+                "simulated_cost_s": cost_s(self.episode, self.twin),
+                "simulated_failures": self.twin.failures,
+            }
         if self.replies:
             costs = [reply.cost_usd for reply in self.replies]
             data["cost_usd"] = None if None in costs else sum(filter(None, costs))
@@ -139,7 +142,9 @@ class EpisodeResults:
             for case in cases:
                 key = record.name, case.episode.id
                 play, twin = plays.get((*key, self.real)), plays.get((*key, False)) if self.real else None
-                reason = _NOT_PLAYED.get(record.kind, "it has not been played yet") if not play else play.error
+                reason = (
+                    _NOT_PLAYED.get(record.kind, "it has not been played yet") if not play else play.error
+                )
                 rows.append(EpisodeRow(record.name, case, play, reason or "", twin, replies.get(key, ())))
             self._merge(AgentResults(record.name, record, record in references, rows), run)
 

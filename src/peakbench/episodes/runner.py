@@ -3,7 +3,7 @@
 import asyncio
 import re
 from collections import Counter
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from importlib.resources import files
@@ -30,7 +30,6 @@ from peakbench.system.server_spec import ServerSpec
 
 if TYPE_CHECKING:
     from peakbench.episodes.real import AsyncDecide
-
 
 
 @dataclass
@@ -159,7 +158,9 @@ class EpisodeRunner:
                 await players.simulate(((*one, self._conversation(one[1])) for one in wanted), keep)
                 return
             for name, episode in wanted:
-                decide = players.in_real_time(name, episode) if name in models else self._off_loop(name, episode)
+                decide = (
+                    players.in_real_time(name, episode) if name in models else self._off_loop(name, episode)
+                )
                 keep(name, await self._play_for_real(name, episode, decide))
 
     def _conversation(self, episode: Episode) -> Conversation:

@@ -70,9 +70,9 @@ def tools_of_curves(curves: Profiles) -> tuple[list[Tool], dict[str, Server]]:
         for tool_name, tool in server.tools.items():
             calls = [
                 MeasuredCall(
-                    Step(server=name, tool=tool_name, arguments=one.arguments, input_mb=one.input_mb).model_copy(
-                        update={"samples": one.cold}
-                    ),
+                    Step(
+                        server=name, tool=tool_name, arguments=one.arguments, input_mb=one.input_mb
+                    ).model_copy(update={"samples": one.cold}),
                     one.inputs,
                     one.warm,
                 )

@@ -11,7 +11,7 @@ from peakbench.simulation import SimulatedMachine
 RULES_VERSION = 1
 """Raised whenever the same answers would play out differently."""
 MEMORY_RISE = 0.7
-"""The share of a start-up or call over which memory grows to its peak. docs/episodes.md has its calibration."""
+"""The share of a start-up or call over which memory grows to its peak."""
 
 Decide = Callable[[State], Answer]
 Turns = Generator[State, Answer | None, Play]
@@ -64,8 +64,7 @@ def turns(episode: Episode, limit_ms: float = math.inf, rise: float = MEMORY_RIS
             run_until(limit_ms)
         else:
             break
-    ending = "finished" if play.finished else "stalled" if play.stalled else "unfinished"
-    return play.record(ending, _memory_curve(machine))
+    return play.record(_memory_curve(machine))
 
 
 def simulate(episode: Episode, decide: Decide, limit_ms: float = math.inf, rise: float = MEMORY_RISE) -> Play:

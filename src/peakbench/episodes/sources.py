@@ -13,10 +13,10 @@ from peakbench.episodes.generator import Generator
 from peakbench.workflow.profiles import Profiles, shipped_curves
 from peakbench.workflow.suite import (
     SHIPPED_SUITE,
-    claim_id,
     SHIPPED_SUITES,
-    suite_named,
+    claim_id,
     load_suite,
+    suite_named,
     workflow_files,
     workflow_path,
 )

@@ -1,12 +1,9 @@
 """One execution from start to end: a fresh workspace, the steps, the checks, and the trace."""
 
 import asyncio
-import os
-import re
 import signal
 from contextlib import ExitStack
 from dataclasses import asdict
-from datetime import datetime
 from pathlib import Path
 from typing import Any
 

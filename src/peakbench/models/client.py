@@ -16,7 +16,16 @@ from peakbench.core.secrets import known_keys, public_url, scrub
 from peakbench.models.endpoint import ModelEndpoint
 from peakbench.models.failures import OUTAGE, TIMED_OUT, Failure, one_line
 from peakbench.models.prices import cost_usd
-from peakbench.models.spec import Ask, Completion, Messages, ModelRefusal, ModelSpec, ModelUnavailable, Tool, Usage
+from peakbench.models.spec import (
+    Ask,
+    Completion,
+    Messages,
+    ModelRefusal,
+    ModelSpec,
+    ModelUnavailable,
+    Tool,
+    Usage,
+)
 from peakbench.models.transport import Json, new_client, post_chat
 from peakbench.models.usage import billed_usd, usage_in
 
@@ -26,7 +35,9 @@ log = logging.getLogger(__name__)
 class ModelClient:
     """Asks one model. Use it with `async with`. Any number of `complete` calls may run at once."""
 
-    def __init__(self, spec: ModelSpec, retries: int = 5, timeout_s: float = 600, tool: Tool | None = None) -> None:
+    def __init__(
+        self, spec: ModelSpec, retries: int = 5, timeout_s: float = 600, tool: Tool | None = None
+    ) -> None:
         self.spec, self.tool = spec, tool
         self.retries = retries
         self.timeout_s = timeout_s

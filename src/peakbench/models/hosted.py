@@ -51,10 +51,16 @@ async def connect(spec: ModelSpec, timeout_s: float, tool: Tool | None = None) -
 
 async def _ask(model: Model, settings: ModelSettings, tool: Tool | None, messages: Messages) -> Completion:
     history = [_message(message["role"], message["content"]) for message in messages]
-    tools = [ToolDefinition(name=tool.name, description=tool.description, parameters_json_schema=tool.parameters)] if tool else []
+    tools = (
+        [ToolDefinition(name=tool.name, description=tool.description, parameters_json_schema=tool.parameters)]
+        if tool
+        else []
+    )
     offer = ModelRequestParameters(function_tools=tools)
     try:
-        response = await model_request(model, history, model_settings=settings, model_request_parameters=offer, instrument=False)
+        response = await model_request(
+            model, history, model_settings=settings, model_request_parameters=offer, instrument=False
+        )
     except (exceptions.AgentRunError, exceptions.UserError, UserWarning) as error:
         raise _failure(error) from None
     details = response.provider_details or {}

@@ -109,7 +109,10 @@ def check_falls(results: AnyResults, earlier: AnyResults) -> list[CheckResult]:
     Agents are matched by name, not by source, since a change of source is what is being tested.
     """
     now, before = _standings(results), _standings(earlier)
-    own = [list({id(one.agent): one.agent for one in side if not one.is_baseline}.values()) for side in (now, before)]
+    own = [
+        list({id(one.agent): one.agent for one in side if not one.is_baseline}.values())
+        for side in (now, before)
+    ]
     renamed = {own[0][0].record.name: own[1][0].record.name} if len(own[0]) == len(own[1]) == 1 else {}
     by_name = {(one.agent.record.name, one.setting): one for one in before}
     names = {one: renamed.get(one.agent.record.name, one.agent.record.name) for one in now}

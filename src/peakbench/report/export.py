@@ -59,7 +59,18 @@ def export_cases(folder: Path, results: Results) -> None:
 
 
 def export_plays(folder: Path, results: EpisodeResults) -> None:
-    columns = ("agent", "episode", "family", "status", "ending", "reason", "score", "cost_s", "failures", "turns")
+    columns = (
+        "agent",
+        "episode",
+        "family",
+        "status",
+        "ending",
+        "reason",
+        "score",
+        "cost_s",
+        "failures",
+        "turns",
+    )
     rows = [list(map(row.to_data().get, columns)) for row in results.rows]
     write_atomically(folder / "plays.csv", _csv([columns, *rows]))
 

@@ -68,7 +68,9 @@ class FullReport:
     def write_page(self, file: Path) -> None:
         from peakbench.report.page import render  # Jinja is slow to import.
 
-        write_atomically(file, render(self.summary, self.studies, self.traces, self.comparison, self.episodes))
+        write_atomically(
+            file, render(self.summary, self.studies, self.traces, self.comparison, self.episodes)
+        )
 
     def export(self, folder: Path) -> None:
         """Write the tables, charts and cases of the runs."""

@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
-from dataclasses import asdict, dataclass, field, fields, replace
+from dataclasses import asdict, replace
 from functools import cached_property
 from typing import Any
 
@@ -11,12 +11,9 @@ from peakbench.evaluation.grading import AnyRow
 from peakbench.evaluation.results import AgentResults, Results
 from peakbench.evaluation.rows import ScheduleRow
 from peakbench.evaluation.settings import POLICY
-from peakbench.evaluation.store import Reply
-from peakbench.models.spec import Usage
 from peakbench.report.metrics import PLANNING, SCHEDULING, Metric
 from peakbench.report.standing import PAID_KINDS, BaseStanding, Spending, rank
-from peakbench.report.table import Figure, dollars, mean, number, out_of
-from peakbench.statistics import Estimate, Series, clear_leads, difference, estimate, ranks
+from peakbench.report.table import Figure
 
 _MAIN_SETTINGS = ("plan", POLICY, "blind", "rasc", "history")
 
@@ -129,5 +126,3 @@ def _rank(standings: Sequence[Standing]) -> list[Standing]:
     for one in standings:
         one.listed = one.setting in _MAIN_SETTINGS or one.agent.name not in with_rasc
     return rank(standings)
-
-

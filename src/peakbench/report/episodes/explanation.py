@@ -31,12 +31,12 @@ def explain_play(row: EpisodeRow) -> Iterator[str]:
     if not (play and score and row.case.informed):
         yield f"It is unscored, because {row.unscored_because}"
         return
-    left = len(episode.calls) - (len(play.attempts) - play.failures)
+    left = counted(len(episode.calls) - len(play.attempts) + play.failures, "call")
     if play.ending == "stalled":
-        yield f"At {_time(play.end_ms)} nothing ran and it started nothing, with {counted(left, 'call')} left. It scores 0."
+        yield f"At {_time(play.end_ms)} nothing ran and it started nothing, with {left} left. It scores 0."
     elif play.ending == "unfinished":
         why = f"It ran out of turns, or reached {TIME_LIMIT_FACTOR} times informed's time"
-        yield f"{why}, at {_time(play.end_ms)} and with {counted(left, 'call')} left. It scores 0."
+        yield f"{why}, at {_time(play.end_ms)} and with {left} left. It scores 0."
     else:
         best = decimal(cost_s(episode, row.case.informed) or 0, 1)
         yield (
@@ -51,8 +51,10 @@ def explain_play(row: EpisodeRow) -> Iterator[str]:
     yield from (_failure(episode, play, one) for one in failed[:MAX_DESCRIBED_FAILURES])
     if len(failed) > MAX_DESCRIBED_FAILURES:
         yield f"There were {len(failed) - MAX_DESCRIBED_FAILURES:,} more failures."
-    if (waited := max(play.attempts, key=lambda one: one.started - one.ready, default=None)) and waited.started > waited.ready:
-        yield f"The longest wait was that of {_call(episode, waited)}, from {_time(waited.ready)} to {_time(waited.started)}."
+    waited = max(play.attempts, key=lambda one: one.started - one.ready, default=None)
+    if waited and waited.started > waited.ready:
+        span = f"from {_time(waited.ready)} to {_time(waited.started)}"
+        yield f"The longest wait was that of {_call(episode, waited)}, {span}."
     yield from (f"It was told: {warning}." for warning in play.warnings)
 
 
@@ -94,7 +96,10 @@ def _failure(episode: Episode, play: Play, failed: Attempt) -> str:
     opening = f"At {_time(failed.ended)}, {_call(episode, failed)}"
     if failed.outcome == "refused":
         return f"{opening} was refused, since its quota was used up."
-    others = sum(one.started <= failed.ended <= one.ended and one.outcome != "refused" for one in play.attempts) - 1
+    others = (
+        sum(one.started <= failed.ended <= one.ended and one.outcome != "refused" for one in play.attempts)
+        - 1
+    )
     size = quantity("memory_mb", round(failed.peak_mb))
     return f"{opening} was killed at {size}, while {counted(others, 'other call')} ran."
 

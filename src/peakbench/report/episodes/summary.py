@@ -45,7 +45,9 @@ class EpisodeStanding(BaseStanding[EpisodeResults, EpisodeRow]):
         return EpisodeStanding(self.results, self.agent, self.setting, rows)
 
 
-def episode_standings(results: EpisodeResults, agents: Iterable[AgentResults[EpisodeRow]]) -> list[EpisodeStanding]:
+def episode_standings(
+    results: EpisodeResults, agents: Iterable[AgentResults[EpisodeRow]]
+) -> list[EpisodeStanding]:
     setting = "real" if results.real else "simulated"
     return [EpisodeStanding(results, agent, setting, agent.rows, listed=True) for agent in agents]
 
@@ -124,5 +126,7 @@ class EpisodeSummary:
         return one.to_data() | {
             "lost_s": one.lost_s,
             "families": {family: score and asdict(score) for family, score in scores.items()},
-            "score_by_failure_cost_s": {str(price): one.score_at(price) for price in FAILURE_COSTS_S if one.scored},
+            "score_by_failure_cost_s": {
+                str(price): one.score_at(price) for price in FAILURE_COSTS_S if one.scored
+            },
         }

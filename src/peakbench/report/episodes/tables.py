@@ -33,7 +33,9 @@ def episode_tables(summary: EpisodeSummary) -> list[Table]:
 
 def episode_charts(summary: EpisodeSummary) -> list[Chart]:
     rivals = [one for one in summary.board if one.agent.name != INFORMED]
-    scores = [Mark(one.label, "policy" if one.is_baseline else "yours", one.figure("score")) for one in rivals]
+    scores = [
+        Mark(one.label, "policy" if one.is_baseline else "yours", one.figure("score")) for one in rivals
+    ]
     priced = [
         Mark(f"{price} s", one.label, number(one.score_at(price), ".2f"))
         for one in rivals
@@ -41,7 +43,14 @@ def episode_charts(summary: EpisodeSummary) -> list[Chart]:
     ]
     charts = [
         Chart("episode-scores", "Score", "intervals", Axis("Score; informed has 1"), scores),
-        Chart("failure-cost", "Score as failures cost more", "lines", Axis("Score"), priced, Axis("Cost of a failure")),
+        Chart(
+            "failure-cost",
+            "Score as failures cost more",
+            "lines",
+            Axis("Score"),
+            priced,
+            Axis("Cost of a failure"),
+        ),
     ]
     return [chart for chart in charts if chart.known]
 
@@ -62,7 +71,9 @@ def _rankings(summary: EpisodeSummary) -> list[Table]:
     ]
     if any(one.invalid for one in summary.board):
         notes.append("An episode that was not finished scores 0, and is left out of the cost.")
-    title = f"Episodes: does it finish early without overloading? ({counted(len(summary.episodes), 'episode')})"
+    title = (
+        f"Episodes: does it finish early without overloading? ({counted(len(summary.episodes), 'episode')})"
+    )
     rows = [[number(one.rank), *cells(one), number(len(one.ahead_of))] for one in summary.board]
     apart = [[*cells(one), one.coverage] for one in summary.standings if not one.rank]
     return [
@@ -93,9 +104,10 @@ def _lost_time(summary: EpisodeSummary) -> Table:
         if (parts := one.lost_s)
     ]
     notes = [
-        "Seconds for each workflow, beyond informed's, in the episodes that were finished. While a workflow is "
-        "open, its time is shared out as the cores were: to calls that failed (their price is added), to nothing, "
-        "to starting servers, and to useful work. More of the last is contention: it waited behind others."
+        "Seconds for each workflow, beyond informed's, in the episodes that were finished. While a workflow "
+        "is open, its time is shared out as the cores were: to calls that failed (their price is added), to "
+        "nothing, to starting servers, and to useful work. More of the last is contention: it waited behind "
+        "others."
     ]
     columns = ["Agent", *map(capitalized, CAUSE_NAMES.values()), "In all"]
     return Table("lost-time", "Where the time was lost", columns, rows, notes)
@@ -111,16 +123,23 @@ def _failure_costs(summary: EpisodeSummary) -> Table:
     columns = [f"{kind} at {price}s" for price in FAILURE_COSTS_S for kind in ("Score", "Rank")]
     notes = ["The same plays, priced anew. To let a scheduler react to another price, use --failure-cost."]
     headings = {name: name.replace("0s", "0 s") for name in columns}
-    return Table("failure-costs", "If a failure cost more, or nothing", ["Agent", *columns], rows, notes, headings)
+    return Table(
+        "failure-costs", "If a failure cost more, or nothing", ["Agent", *columns], rows, notes, headings
+    )
 
 
 def _costs_and_reality(summary: EpisodeSummary) -> list[Table]:
     rows: list[list[Cell]] = []
     for one in summary.standings:
-        pairs = [(row.score, row.twin, cost_s(row.episode, row.twin)) for row in one.rows if row.score and row.twin]
+        pairs = [
+            (row.score, row.twin, cost_s(row.episode, row.twin)) for row in one.rows if row.score and row.twin
+        ]
         if errors := [abs(twin_s / real.cost_s - 1) for real, _, twin_s in pairs if real.cost_s and twin_s]:
             agree = [bool(real.failures) == bool(twin.failures) for real, twin, _ in pairs]
             rows.append([one.label, number(median(errors), ".0%"), number(sum(agree) / len(agree), ".0%")])
     columns = ["Agent", "Median error in cost", "Agree on whether a call failed"]
     notes = ["Each real play beside the same scheduler's simulated play of that episode."]
-    return [Table("reality", "The simulator against these runs", columns, rows, notes), spending_table(summary.spending)]
+    return [
+        Table("reality", "The simulator against these runs", columns, rows, notes),
+        spending_table(summary.spending),
+    ]

@@ -23,11 +23,11 @@ from peakbench.report.comparison_tables import comparison_charts, comparison_tab
 from peakbench.report.drawing import svg
 from peakbench.report.episodes.summary import EpisodeSummary
 from peakbench.report.episodes.tables import episode_charts, episode_tables
-from peakbench.report.page.plays import play_data
 from peakbench.report.headline import answer
 from peakbench.report.leaderboard import failure_reasons, leaderboards, overview_charts
 from peakbench.report.page.cases import case_data
 from peakbench.report.page.records import conversation_data, overall_timeline
+from peakbench.report.page.plays import play_data
 from peakbench.report.page.timelines import timeline_data
 from peakbench.report.page.trials import trial_data
 from peakbench.report.record_tables import record_tables

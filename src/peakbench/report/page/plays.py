@@ -51,5 +51,7 @@ def _origin(episode: Episode) -> str:
 def _timeline(episode: Episode, play: Play) -> dict[str, Any]:
     """Times are milliseconds, and a call is its place in the episode."""
     places = {call: place for place, call in enumerate(episode.calls)}
-    attempts = [[places[one.call], *one[1:5], *([one.outcome] * (one.outcome != "ok"))] for one in play.attempts]
+    attempts = [
+        [places[one.call], *one[1:5], *([one.outcome] * (one.outcome != "ok"))] for one in play.attempts
+    ]
     return {"end": play.end_ms, "attempts": attempts, "stops": play.stops, "memory": play.memory}

@@ -31,7 +31,7 @@ def read_answer(given: Any) -> Answer:
     try:
         return vars(validate(Decision, given, "the answer was ignored"))
     except InputError as error:
-        return {"fault": str(error)}
+        return {"fault": str(error).partition("\n")[0]}
 
 
 def read_reply(text: str) -> Answer:

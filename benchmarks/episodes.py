@@ -15,11 +15,21 @@ ROUNDS, REPEATS = 3, (5, 50)
 
 def measure(folder):
     rounds = [
-        [usage_of(PEAKBENCH, command, "--out", f"{command}-{n}", folder=folder) for command in ("episodes", "run")]
+        [
+            usage_of(PEAKBENCH, command, "--out", f"{command}-{n}", folder=folder)
+            for command in ("episodes", "run")
+        ]
         for n in range(ROUNDS)
     ]
     episodes, run = map(typical, zip(*rounds, strict=True))
-    yield at_most("The policies on the shipped episodes", episodes.seconds, run.seconds, 3, "{:.2f} s", "the default run")
+    yield at_most(
+        "The policies on the shipped episodes",
+        episodes.seconds,
+        run.seconds,
+        3,
+        "{:.2f} s",
+        "the default run",
+    )
     collect_garbage_rarely()  # As the command does.
     small, large = map(_repeated, REPEATS)
     work, peer = (f"{len(one.calls):,} calls" for one in (large, small))

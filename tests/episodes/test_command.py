@@ -43,14 +43,27 @@ def one_at_a_time(body):
 def test_the_policies_are_ranked_explained_checked_and_exported(folder):
     assert "2 simulated episodes" in peakbench("episodes", "set", "--out", "run").stdout
     found = {row["agent"]: row for row in rows("run") if row["episode"] == "a"}
-    assert [found["serial"][name] for name in ("status", "cost_s", "failures", "score")] == ["scored", 4, 0, 1]
+    assert [found["serial"][name] for name in ("status", "cost_s", "failures", "score")] == [
+        "scored",
+        4,
+        0,
+        1,
+    ]
     assert found["asap"]["failures"] == 1 and found["asap"]["score"] == round(4 / found["asap"]["cost_s"], 6)
     told = peakbench("explain", "run", "a", "--agent", "asap").stdout
     assert "w1/b (convert, 6 MB of input) was killed at 500 MB, while 1 other call ran." in told
-    failed = peakbench("report", "run", "--require", "failures<=0 agent=asap", "--export", "x", status=1).stdout
+    failed = peakbench(
+        "report", "run", "--require", "failures<=0 agent=asap", "--export", "x", status=1
+    ).stdout
     assert "FAILED: failures <= 0 for asap: it is 1" in failed
-    assert {"plays.csv", "lost-time.md", "failure-costs.csv"} <= {file.name for file in (folder / "x").iterdir()}
-    asap = next(one for one in json.loads(peakbench("report", "run", "--json").stdout)["episodes"] if one["agent"] == "asap")
+    assert {"plays.csv", "lost-time.md", "failure-costs.csv"} <= {
+        file.name for file in (folder / "x").iterdir()
+    }
+    asap = next(
+        one
+        for one in json.loads(peakbench("report", "run", "--json").stdout)["episodes"]
+        if one["agent"] == "asap"
+    )
     assert asap["score_by_failure_cost_s"]["0"] > 0.9 > 0.1 > asap["score_by_failure_cost_s"]["60"]
 
 
@@ -62,7 +75,10 @@ def test_a_python_scheduler_starts_each_episode_knowing_nothing_and_is_not_run_t
     peakbench("episodes", "set", "--agent", "mine.py", "--out", "run")
     assert (folder / "run" / "plays.jsonl").read_text() == stored
     (folder / "mine.py").write_text("class Mine:\n    def decide(self, state):\n        return 1 / 0\n")
-    assert "the source of mine.py" in peakbench("episodes", "set", "--agent", "mine.py", "--out", "run", status=2).stderr
+    assert (
+        "the source of mine.py"
+        in peakbench("episodes", "set", "--agent", "mine.py", "--out", "run", status=2).stderr
+    )
     peakbench("episodes", "set", "--agent", "mine.py", "--out", "broken", status=1)
     assert {(row["status"], row["score"], row["reason"]) for row in rows("broken", 1)} == {
         ("unscored", None, "ZeroDivisionError: division by zero (mine.py:3)")
@@ -83,7 +99,16 @@ def test_a_fall_from_an_earlier_run_fails_the_check(folder):
 @pytest.mark.slow
 def test_a_model_plays_by_calling_a_tool_and_resumes_where_its_spending_limit_stopped_it(folder):
     with ModelServer(one_at_a_time) as server:
-        command = ["episodes", "set", "--model", "m", "--base-url", server.url, "--price", "input=100,output=0"]
+        command = [
+            "episodes",
+            "set",
+            "--model",
+            "m",
+            "--base-url",
+            server.url,
+            "--price",
+            "input=100,output=0",
+        ]
         command += ["--out", "run", "--concurrency", 1]
         assert "spending limit" in peakbench(*command, "--max-cost", 0.03, status=1).stdout
         assert len(server.requests) == 3
@@ -100,7 +125,9 @@ def test_a_hosted_model_is_offered_the_tool_and_its_thinking_can_be_charged(fold
     with ModelServer(lambda body: Reply(**vars(one_at_a_time(body)) | {"delay": 0.2})) as server:
         monkeypatch.setenv("OPENAI_BASE_URL", server.url)
         monkeypatch.setenv("OPENAI_API_KEY", "sk-fake")
-        peakbench("episodes", "set/a.yaml", "--model", "openai-chat:gpt-4o", "--charge-thinking", "--out", "run")
+        peakbench(
+            "episodes", "set/a.yaml", "--model", "openai-chat:gpt-4o", "--charge-thinking", "--out", "run"
+        )
     seconds = [reply["seconds"] for reply in json_lines((folder / "run" / "replies.jsonl").read_text())]
     assert min(seconds) >= 0.2
     assert rows("run")[0]["cost_s"] == pytest.approx(4 + sum(seconds), abs=0.002)
@@ -108,7 +135,9 @@ def test_a_hosted_model_is_offered_the_tool_and_its_thinking_can_be_charged(fold
 
 @pytest.mark.slow
 def test_a_player_takes_turns_at_the_command_line(folder):
-    assert "peakbench play run" in peakbench("episodes", "set/a.yaml", "--player", "me", "--out", "run").stdout
+    assert (
+        "peakbench play run" in peakbench("episodes", "set/a.yaml", "--player", "me", "--out", "run").stdout
+    )
     assert '"ready":["w1/a","w1/b"]' in peakbench("play", "run").stdout
     assert "did you mean 'start'" in peakbench("play", "run", "--answer", '{"strat": ["w1/a"]}').stdout
     answer = 'One at a time:\n```json\n{start: ["w1/a"], after: {"w1/b": ["w1/a"]},}\n```'
@@ -119,7 +148,9 @@ def test_a_player_takes_turns_at_the_command_line(folder):
 
 @pytest.mark.slow
 def test_exported_episodes_play_as_the_drawn_ones_do(folder):
-    peakbench("episodes", "peakbench", "--count", 7, "--seed", 5, "--agent", "gate", "--export", "x", "--out", "one")
+    peakbench(
+        "episodes", "peakbench", "--count", 7, "--seed", 5, "--agent", "gate", "--export", "x", "--out", "one"
+    )
     peakbench("episodes", "x", "--agent", "gate", "--out", "other")
     assert sorted(rows("one"), key=str) == sorted(rows("other"), key=str)
     assert "overwritten" in peakbench("episodes", "peakbench", "--count", 7, "--export", "x", status=2).stderr
@@ -132,7 +163,9 @@ def test_episodes_are_drawn_from_imported_runs_with_their_file_sizes(folder):
     peakbench("import", source, "--out", "suite")
     peakbench("episodes", "suite", "--count", 7, "--export", "x", "--agent", "gate", "--out", "run")
     assert {row["ending"] for row in rows("run")} == {"finished"}
-    steps = json.loads((folder / "x" / "whole-workflows-01.json").read_text())["arrivals"][0]["workflow"]["steps"]
+    steps = json.loads((folder / "x" / "whole-workflows-01.json").read_text())["arrivals"][0]["workflow"][
+        "steps"
+    ]
     assert max(one.get("input_mb", 0) for one in steps.values()) > 100
 
 
@@ -145,7 +178,9 @@ def test_a_real_episode_is_killed_by_a_real_limit_and_leaves_a_trace(folder):
     call = step(1.5, memory_mb=100, server="tiny", tool="spike", arguments={"mb": 100, "seconds": 1.5})
     episode = {"capacity": "memory_mb=170", "arrivals": [{"workflow": {"steps": {"a": call, "b": call}}}]}
     (folder / "real.json").write_text(json.dumps(episode))
-    (folder / "mcp.json").write_text(json.dumps({"mcpServers": {"tiny": {"command": sys.executable, "args": ["-S", TINY]}}}))
+    (folder / "mcp.json").write_text(
+        json.dumps({"mcpServers": {"tiny": {"command": sys.executable, "args": ["-S", TINY]}}})
+    )
     command = ["episodes", "real.json", "--real", "--servers", "mcp.json", "--out", "run"]
     command += ["--agent", "asap", "--agent", "serial"]
     assert "add --yes" in peakbench(*command, status=2).stderr

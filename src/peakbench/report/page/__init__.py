@@ -26,8 +26,8 @@ from peakbench.report.episodes.tables import episode_charts, episode_tables
 from peakbench.report.headline import answer
 from peakbench.report.leaderboard import failure_reasons, leaderboards, overview_charts
 from peakbench.report.page.cases import case_data
-from peakbench.report.page.records import conversation_data, overall_timeline
 from peakbench.report.page.plays import play_data
+from peakbench.report.page.records import conversation_data, overall_timeline
 from peakbench.report.page.timelines import timeline_data
 from peakbench.report.page.trials import trial_data
 from peakbench.report.record_tables import record_tables

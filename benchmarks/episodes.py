@@ -1,4 +1,4 @@
-"""All the policies on the shipped episodes beside the default run, and an episode with ten times the calls."""
+"""All the policies on the shipped episodes beside the default run, and ten times the calls."""
 
 import time
 

@@ -59,7 +59,7 @@ def test_only_an_idle_process_can_be_stopped():
 
 
 def test_demand_beyond_the_cores_slows_every_call_in_proportion():
-    # 4 cores are wanted of 2, so all run at half speed until a ends. Then 3 are, so b's last second takes 1.5.
+    # 4 cores are wanted of 2, so all run at half speed until a ends. Then 3 are: b's last second takes 1.5.
     steps = {"a": step(1, cpu=1), "b": step(2, cpu=3)}
     assert times(play(episode_of(steps), "asap")) == [("a", 0, 0, 2, "ok"), ("b", 0, 0, 3.5, "ok")]
 

@@ -44,6 +44,8 @@ class CallAccount:
     """For each limit that its start exceeded, the total that was needed."""
     turn: int = 0
     """How many calls had started when it first had to wait, and later when it started."""
+    overdue_after: int = 0
+    """For a workflow's call: how many calls may have started before no more may pass it."""
     reserved_as: int | None = None
     """Its place among the calls whose shares are reserved, which come before all others."""
     started_s: float = 0
@@ -59,6 +61,14 @@ class CallAccount:
     @property
     def input_mb(self) -> float:
         return self.request.get("input_mb") or 0
+
+    @property
+    def has_own_process(self) -> bool:
+        return "process" not in self.request
+
+    @property
+    def is_in_workflow(self) -> bool:
+        return "workflow" in self.request
 
     def held(self, resource: str) -> float:
         """The claim, less what the call plainly does not use."""
@@ -81,7 +91,7 @@ class CallAccount:
     def reusable(self, resource: str) -> float:
         """How much of its claim it would find in memory that its process has kept."""
         model = self.model.sizes.get(resource)
-        return self.held(resource) * (1 if "process" not in self.request else model.reuse if model else 0)
+        return self.held(resource) * (1 if self.has_own_process else model.reuse if model else 0)
 
 
 @dataclass(eq=False)
@@ -143,8 +153,13 @@ class ProcessAccount:
         """Learns from a call. `room_mb` is how large the process could grow within the budget."""
         self.calls.remove(call)
         outcome = ended["outcome"]
+        if (resident_mb := ended.get("resident_mb")) is not None:
+            self.model.resident[MEMORY] = resident_mb
+        if outcome == "ok" and (startup_s := ended.get("startup_s")):  # A busy machine only adds to it.
+            self.model.startup_s = min(startup_s, self.model.startup_s or startup_s)
         if outcome == "ok" and "duration_s" in ended:
-            call.model.learn_time(ended["duration_s"], ended["cpu"] / call.crowd if "cpu" in ended else None)
+            cpu = ended["cpu"] / call.crowd if "cpu" in ended else None
+            call.model.learn_time(call.input_mb, ended["duration_s"], cpu)
         for name, key in SIZES.items():
             if not isinstance(peak := ended.get(key), int | float):
                 continue
@@ -162,7 +177,9 @@ class ProcessAccount:
         of it, and also reused all that the process had kept.
         """
         claim, others = call.claim.get(name, 0), call.shared_with.get(name, 0)
-        before = call.before.get(name, self.fresh(name)) if "process" in call.request else self.fresh(name)
+        before = call.before.get(name, self.fresh(name))
+        if call.has_own_process and not self.fresh(name) < before > peak - 1:
+            before = self.fresh(name)  # It is charged as if it reused all that was kept, so it is learned so.
         growth, spare = max(peak - before, 0), max(before - self.fresh(name), 0)
         least = growth * (claim / (claim + others) if others else 1)
         model = call.model.sizes.setdefault(name, SizeModel())

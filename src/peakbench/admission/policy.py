@@ -1,22 +1,24 @@
 """The admission policy: given what a meter reads, it says which calls start and which idle processes stop.
 
-Clients take turns, and each one's calls are considered in the order they came. A call that does not fit lets
-later ones pass while it has to wait for earlier ones anyway. After that its share is reserved, so it cannot
-starve. A call that will never fit runs alone.
+A call that does not fit lets later ones pass for a while. After that its share is reserved, so it cannot
+starve. A call that will never fit runs alone. `waiting_calls` decides the order in which calls are examined.
 """
 
-import heapq
 import itertools
-from collections import OrderedDict, defaultdict
-from collections.abc import Collection, Hashable
+from collections import defaultdict
 
 from peakbench.admission.accounts import DORMANT_S, QUIET_CORES, QUIET_S, CallAccount, ProcessAccount
-from peakbench.admission.prediction import MARGIN, ServerModel, ToolModel, size_class
+from peakbench.admission.prediction import BRIEF_S, MARGIN, ServerModel
 from peakbench.admission.state import MEMORY, SIZES, Decision, ReadyCall, State
+from peakbench.admission.waiting_calls import WaitingCalls
 
 RESTART = "its server's restart"
 GUESSED_SHARE_OF_MEMORY = 0.3
-_BRIEF_S = 1.0
+_GUESSED_SHARES_IN_WORKFLOW = (0.11, 0.45)
+"""For the smallest and the largest input of a tool that is not known yet."""
+_EXTRA_PASSES = 20
+"""A workflow's call may be passed by all the calls that waited when it came, and by this many more."""
+_POLL_S, _WORKFLOW_POLL_S = 0.1, 1.0
 _BURST_S = 0.02
 """Calls that were made together arrive within this time."""
 _SETTLED_S = 2.0
@@ -37,13 +39,12 @@ class Policy:
         self.watch = watch
         self.servers: dict[str, ServerModel] = defaultdict(ServerModel)
         """All that it knows of costs. The caller may store it, and put back what it stored."""
-        self.waiting: dict[str, CallAccount] = {}
+        self._queue = WaitingCalls(self.servers)
+        self.waiting = self._queue.calls
         self.running: dict[str, CallAccount] = {}
-        self._queues: dict[Hashable, OrderedDict[str, CallAccount]] = {}
         self._processes: dict[str, ProcessAccount] = {}
         self._process_of: dict[str, ProcessAccount] = {}
-        self._last_turn: dict[str, int] = {}
-        self._numbers, self._starts, self._now_s = itertools.count(), 0, 0.0
+        self._reservations, self._starts, self._now_s = itertools.count(1), 0, 0.0
 
     def decide(self, state: State) -> Decision:
         """Learns from `state`, and answers it. Each ended call must be shown once."""
@@ -51,7 +52,8 @@ class Policy:
         self._limits = {name: float(str(limit).partition("/")[0]) for name, limit in capacity.items()}
         self._quotas = {name for name, limit in capacity.items() if "/" in str(limit)}
         self._read_processes(state)
-        self._read_ready(state["ready"])
+        for call in self._queue.update(state["ready"], self._now_s):
+            call.overdue_after = self._starts + len(self.waiting) + _EXTRA_PASSES
         self._decision: Decision = {"start": [], "stop": []}
         self._used: Amounts = defaultdict(float, {name: state["used"].get(name, 0) for name in self._quotas})
         self._sizes = [name for name in SIZES if name in capacity]
@@ -63,18 +65,25 @@ class Policy:
                     self._used[name] += call.held(name)
         self._reserved: Amounts = defaultdict(float)
         self._reserved_from_long: Amounts = defaultdict(float)
-        self._take_turns()
+        self._queue.offer(self._try_to_start, state.get("blocked", ()))
         excess = {name: over for name in self._sizes if (over := -self._free(name)) > 0}
         if excess and not self.watch:
             self._make_room(excess, None, urgent=True)
         if self.waiting:
-            self._decision.setdefault("wake_in_s", 0.1)
+            renewals = state.get("quota_renews_in_s", {}).values()
+            self._decision.setdefault("wake_in_s", min([self._poll_s(), *renewals]))
         return self._decision
 
     def reason(self, call_id: str) -> str:
         """What holds a waiting call back. Only the first of each kind is examined."""
         call = self.waiting.get(call_id)
-        return next(iter(self._queues[call.kind].values())).waited_for if call else "its turn"
+        return self._queue.first_like(call).waited_for if call else "its turn"
+
+    def _poll_s(self) -> float:
+        """When to read the meter again. For workflows, ever more rarely while the same calls run."""
+        if not all(call.is_in_workflow for call in self._queue.firsts()):
+            return _POLL_S
+        return max(_WORKFLOW_POLL_S, min((call.age_s for call in self.running.values()), default=0))
 
     def _read_processes(self, state: State) -> None:
         elapsed_s, self._now_s = state["now_s"] - self._now_s, state["now_s"]
@@ -92,42 +101,6 @@ class Policy:
             process = ProcessAccount(reading["id"], server, self.servers[server])
             self._processes[process.id] = process
             process.measure(reading, self._now_s, elapsed_s)
-
-    def _read_ready(self, ready: Collection[ReadyCall]) -> None:
-        for request in [request for request in ready if request["id"] not in self.waiting]:
-            tools = self.servers[request.get("server") or ""].tools
-            model = tools.setdefault(request.get("tool", ""), ToolModel())
-            call = CallAccount(request, model, next(self._numbers), self._now_s, _kind(request))
-            self.waiting[request["id"]] = call
-            self._queues.setdefault(call.kind, OrderedDict())[request["id"]] = call
-        if len(self.waiting) > len(ready):
-            for withdrawn in self.waiting.keys() - {request["id"] for request in ready}:
-                self._dequeue(withdrawn)
-        if not self.waiting and not self.running:
-            self._last_turn.clear()
-
-    def _dequeue(self, call_id: str) -> CallAccount | None:
-        """Returns the next call of its kind."""
-        queue = self._queues[kind := self.waiting.pop(call_id).kind]
-        del queue[call_id]
-        if not queue:
-            del self._queues[kind]
-        return next(iter(queue.values()), None)
-
-    def _take_turns(self) -> None:
-        """Examines the first call of each kind, for the client that has gone longest without a start."""
-        firsts: dict[str | None, list[tuple[int, CallAccount]]] = defaultdict(list)
-        for call in (next(iter(queue.values())) for queue in self._queues.values()):
-            line = call.request.get("client", "") if call.reserved_as is None else None
-            heapq.heappush(firsts[line], (call.reserved_as or call.number, call))
-        while lines := [line for line in firsts if firsts[line]]:
-            line = min(lines, key=lambda one: -1 if one is None else self._last_turn.get(one, 0))
-            _, call = heapq.heappop(firsts[line])
-            if self._try_to_start(call):
-                self._last_turn[client := call.request.get("client", "")] = self._starts
-                if following := self._dequeue(call.request["id"]):
-                    following.waited_for = call.waited_for
-                    heapq.heappush(firsts[client], (following.number, following))
 
     def _try_to_start(self, call: CallAccount) -> bool:
         process = self._process_for(call.request)
@@ -188,11 +161,17 @@ class Policy:
         if MEMORY not in given:
             claim[MEMORY] = max(claim[MEMORY], _LEAST_MB)
         call.claim = claim | given | dict.fromkeys(request.get("locks", ()), 1)
-        duration_s = model.duration_s or priors.get("duration_s", _BRIEF_S)
-        call.is_brief = duration_s < _BRIEF_S
+        duration_s = model.duration_s or priors.get("duration_s", BRIEF_S)
+        call.is_brief = duration_s < BRIEF_S
 
     def _guess_memory(self, call: CallAccount) -> tuple[float, float]:
         """For a tool that no call has finished: a share of the budget, or what its running calls show."""
+        if call.is_in_workflow:
+            others = (*self._queue.firsts(), *self.running.values())
+            largest_mb = max(one.input_mb for one in others if one.model is call.model)
+            low, high = (share * self._limits.get(MEMORY, 0) for share in _GUESSED_SHARES_IN_WORKFLOW)
+            guess = low + (high - low) * (call.input_mb / largest_mb if largest_mb else 1)
+            return guess, guess
         share = self._limits.get(MEMORY, 0) * GUESSED_SHARE_OF_MEMORY
         if not (siblings := [other for other in self.running.values() if other.model is call.model]):
             return share, share
@@ -229,6 +208,9 @@ class Policy:
             if is_alone and not room_is_coming:
                 return True
         call.waited_for, call.turn = min(short, default=RESTART), call.turn or self._starts
+        may_be_passed = call.is_in_workflow and self._starts < call.overdue_after
+        if may_be_passed and not room_is_coming:
+            return False
         if quotas := short.keys() & self._quotas:
             reserved, cost = self._reserved, {name: cost[name] for name in quotas}
         elif room_is_coming or not self._is_kept_out(call, short, by_later_long_calls=True):
@@ -237,14 +219,15 @@ class Policy:
             reserved = self._reserved_from_long
         else:
             return False
-        call.reserved_as = call.reserved_as or next(self._numbers)
+        if not may_be_passed:
+            call.reserved_as = call.reserved_as or next(self._reservations)
         for name, amount in cost.items():
             reserved[name] += amount
         return False
 
     def _is_being_measured(self, call: CallAccount) -> bool:
         """Whether its tool is new, and has a call running that may still be growing."""
-        if call.is_known or call.model.duration_s is not None:
+        if call.is_known or call.is_in_workflow or call.model.duration_s is not None:
             return False
         siblings = [other for other in self.running.values() if other.model is call.model]
         return bool(siblings) and not any(
@@ -270,7 +253,7 @@ class Policy:
         is spared until the wait has cost as much as its restart would.
         """
         waited_s = self._now_s - call.arrived_s if call else _BURST_S
-        wanted = {next(iter(queue.values())).request.get("server") for queue in self._queues.values()}
+        wanted = {one.request.get("server") for one in self._queue.firsts()}
         gains: dict[ProcessAccount, Amounts] = {}
         for process in self._processes.values():
             is_spared = not urgent and process.server in wanted and waited_s < process.model.startup_s
@@ -307,10 +290,3 @@ class Policy:
 
     def _free(self, name: str) -> float:
         return self._limits.get(name, 1) - self._used[name]
-
-
-def _kind(request: ReadyCall) -> Hashable:
-    """The key of a call's queue. Calls of one kind cost about the same, and so start in order."""
-    figures = (*request.get("demand", {}).items(), *request.get("quota", {}).items())
-    names = map(request.get, ("client", "server", "process", "tool", "urgent", "parent"))
-    return (*names, size_class(request.get("input_mb") or 0), *figures, *request.get("locks", ()))

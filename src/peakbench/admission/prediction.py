@@ -6,12 +6,14 @@ a margin from the line's past errors, and no line where the size explains little
 
 import math
 from collections import Counter
-from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
 
 MARGIN = 1.08
+BRIEF_S = 1.0
+"""A call that is expected to take less is brief. A tool that has never run is taken to need this long."""
 _MAX_SAMPLES = 32
+_MAX_TIMES = 12
 _SAMPLES_TO_REPLACE_A_PRIOR = 3
 _MIN_CORRELATION = 0.7
 _OUTLIER_FADE = 0.7
@@ -64,6 +66,8 @@ class ToolModel:
     cpu: float | None = None
     duration_s: float | None = None
     """The longest of late."""
+    times: list[Sample] = field(default_factory=list)
+    """The input's size and the duration of its last calls."""
 
     def predict(self, resource: str, input_mb: float, prior: float | None) -> tuple[float, float] | None:
         """Like `SizeModel.predict`, with the margin. A `prior` holds until enough calls have been seen."""
@@ -75,8 +79,17 @@ class ToolModel:
             return prior, 0
         return need * MARGIN, guess * MARGIN
 
-    def learn_time(self, duration_s: float, cpu: float | None) -> None:
-        """Both figures rise at once and fall slowly, since a call gets less CPU on a busy machine."""
+    def usual_duration_s(self, input_mb: float) -> float | None:
+        """A line fitted to the last calls' inputs, or their median."""
+        if not self.times:
+            return None
+        slope, intercept = _line(tuple(self.times))
+        return max(slope * input_mb + intercept, min(time_s for _, time_s in self.times) / 2)
+
+    def learn_time(self, input_mb: float, duration_s: float, cpu: float | None) -> None:
+        """`duration_s` and `cpu` rise at once and fall slowly: a call gets less CPU on a busy machine."""
+        sample = round(max(input_mb, _SMALLEST_INPUT_MB), 4), round(duration_s, 2)
+        self.times = [*self.times[1 - _MAX_TIMES :], sample]
         self.duration_s = round(max(duration_s, 0.8 * (self.duration_s or 0)), 3)
         if cpu is not None:
             self.cpu = round(max(cpu, 0.8 * (self.cpu or 0) + 0.2 * cpu), 3)
@@ -94,6 +107,10 @@ class ServerModel:
     """Figures that always hold, though calls may show that a size is greater."""
     priors: dict[str, dict[str, float]] = field(default_factory=dict)
     """Figures that were measured elsewhere, and hold until the tool's own calls say more."""
+
+    def expected_s(self, tool: str, input_mb: float) -> float:
+        usual_s = self.tools[tool].usual_duration_s(input_mb) if tool in self.tools else None
+        return self.priors.get(tool, {}).get("duration_s", BRIEF_S) if usual_s is None else usual_s
 
 
 def size_class(input_mb: float) -> int:
@@ -121,7 +138,8 @@ def _predict(samples: tuple[Sample, ...], size: float) -> tuple[float, float]:
     return need + guess, guess
 
 
-def _line(samples: Sequence[Sample], may_drop_one: bool = True) -> tuple[float, float]:
+@lru_cache(maxsize=256)
+def _line(samples: tuple[Sample, ...], may_drop_one: bool = True) -> tuple[float, float]:
     """The slope and intercept of a least-squares line. The slope is 0 where the size explains little."""
     sizes, needs = zip(*samples, strict=True)
     mean_size, mean_need = sum(sizes) / len(sizes), sum(needs) / len(needs)
@@ -134,6 +152,6 @@ def _line(samples: Sequence[Sample], may_drop_one: bool = True) -> tuple[float, 
             return slope, mean_need - slope * mean_size
         if may_drop_one and len(samples) > 4:
             _, *others = sorted(samples, key=lambda sample: slope * sample[0] - sample[1])
-            if (line := _line(others, may_drop_one=False))[0]:
+            if (line := _line(tuple(others), may_drop_one=False))[0]:
                 return line
     return 0, sorted(needs)[(len(needs) - 1) // 2]

@@ -1,7 +1,7 @@
 """What the policy is shown and what it answers. Both are plain JSON data, and a meter can read all of it."""
 
 from collections.abc import Collection, Mapping
-from typing import Required, TypedDict
+from typing import NotRequired, Required, TypedDict
 
 MEMORY = "memory_mb"
 SIZES = {MEMORY: "peak_mb", "gpu_mb": "peak_gpu_mb"}
@@ -16,7 +16,9 @@ class ReadyCall(TypedDict, total=False):
     tool: str
     input_mb: float | None
     client: str
-    """Clients take turns."""
+    """The client, or the workflow, with the least work left goes first."""
+    workflow: str
+    """Names calls of which only the last one's end matters, so that they may start in any order."""
     process: str
     """The process that must serve it, which calls may share. Without one, it has a process to itself."""
     demand: Mapping[str, float]
@@ -52,6 +54,9 @@ class EndedCall(TypedDict, total=False):
     peak_mb: float
     peak_gpu_mb: float
     cpu: float
+    startup_s: float
+    resident_mb: float | None
+    """Where it had a process to itself: the wait for that to start, and its size when it had."""
 
 
 class State(TypedDict):
@@ -64,6 +69,9 @@ class State(TypedDict):
     running: Collection[Reading]
     idle: Collection[Reading]
     ended: Collection[EndedCall]
+    blocked: NotRequired[Collection[ReadyCall]]
+    """Calls that will be ready later. They count towards their workflows' work."""
+    quota_renews_in_s: NotRequired[Mapping[str, float]]
 
 
 class Decision(TypedDict, total=False):

@@ -45,7 +45,7 @@ def print_json(value: object) -> None:
 
 @contextmanager
 def progress_bar(title: str, wanted: bool = True) -> Iterator[Callable[[int, int, float | None], None]]:
-    """Yields a function to call with what is done, its total and the money spent. Shown only at a terminal."""
+    """Yields a function to call with what is done, its total and the money spent. Shown at a terminal."""
     from rich import progress as bars
     from rich.console import Console
 

@@ -14,15 +14,15 @@ BIG = {name: step(2, cpu=1, memory_mb=600) for name in "ab"}
 def test_two_calls_that_do_not_fit_together_cost_serial_four_seconds_and_asap_a_failure():
     episode = episode_of(BIG)
     assert cost_s(episode, play(episode, "serial")) == cost_s(episode, play_informed(episode)) == 4
-    # Each grows by 600 MB in 1 s, so they hold 1,000 MB at 5/6 s. The younger dies, and restarts 1 s later.
+    # Each grows by 600 MB in 1 s, so they hold 1,000 MB at 5/6 s. The younger dies, and waits for a success.
     rushed = play(episode, "asap", rise=0.5)
     assert times(rushed) == [
         ("b", 0, 0, 0.833, "killed"),
         ("a", 0, 0, 2, "ok"),
-        ("b", 1.833, 1.833, 3.833, "ok"),
+        ("b", 2, 2, 4, "ok"),
     ]
     assert rushed.attempts[0].peak_mb == 500
-    assert cost_s(episode, play(episode, "asap")) >= 14
+    assert cost_s(episode, play(episode, "asap")) == 14
 
 
 def test_a_call_takes_an_idle_process_or_else_starts_one():

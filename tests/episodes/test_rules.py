@@ -22,7 +22,7 @@ def test_two_calls_that_do_not_fit_together_cost_serial_four_seconds_and_asap_a_
         ("b", 2, 2, 4, "ok"),
     ]
     assert rushed.attempts[0].peak_mb == 500
-    assert cost_s(episode, play(episode, "asap")) == 14
+    assert cost_s(episode, rushed) == 14
 
 
 def test_a_call_takes_an_idle_process_or_else_starts_one():

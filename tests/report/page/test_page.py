@@ -1,5 +1,6 @@
 """The page in Chromium, with the network off. Any console error or request fails the test."""
 
+import json
 import re
 from pathlib import Path
 
@@ -21,6 +22,7 @@ from peakbench.traces import Call, Load, Overflow, TraceWriter
 from peakbench.workflow.capacity import Capacity
 from peakbench.workflow.suite import load_suite
 from tests.compare.stored_runs import store_run
+from tests.episodes.playing import TWO_REPORTS
 from tests.importers.record_samples import RECORDINGS, imported, prompt, reply, result, transcript, use
 from tests.report.conftest import HOSTILE, HOSTILE_AGENT, HOSTILE_STEP
 from tests.report.runs import answered, patchy, summary_of, write_pairs
@@ -399,4 +401,20 @@ def test_imported_records_can_be_read_over_all_and_one_by_one(visit, tmp_path, w
     expect(tab.locator("article:visible")).to_contain_text(HOSTILE)
     tab.get_by_role("link", name="Next").click()
     expect(tab.locator("svg[role=img]:visible")).to_contain_text("Bash: sleep")
+    assert tab.evaluate(LAYOUT_FAULTS) == []
+
+
+@pytest.mark.parametrize("width", [390, 1280])
+def test_a_play_of_an_episode_is_drawn_beside_that_of_informed(visit, tmp_path, width):
+    (tmp_path / "two.yaml").write_text(TWO_REPORTS.replace("convert", json.dumps(HOSTILE)))
+    peakbench("episodes", "two.yaml", "--out", "run", cwd=tmp_path)
+    peakbench("report", "run", "--html", "page.html", cwd=tmp_path)
+    tab = visit(tmp_path / "page.html", width=width)
+    expect(tab.locator("h1:visible")).to_contain_text("on 1 simulated episode")
+    assert tab.evaluate(LAYOUT_FAULTS) == []
+    go(tab, "plays?agent=asap")
+    tab.locator("td a:visible").click()
+    expect(tab.locator("figure h2:visible")).to_have_text(["asap, simulated", "informed, simulated"])
+    expect(tab.locator("article:visible")).to_contain_text("was killed at 500 MB")
+    expect(tab.locator("article:visible")).to_contain_text(HOSTILE)
     assert tab.evaluate(LAYOUT_FAULTS) == []

@@ -8,7 +8,7 @@ from peakbench.episodes.generator import Generator
 from peakbench.episodes.informed import RULES, ListRule, play_informed
 from peakbench.episodes.metrics import cost_by_cause, cost_s
 from peakbench.episodes.policies import new_policy
-from peakbench.episodes.samples import survives_failure
+from peakbench.episodes.samples import moved, survives_failure
 from peakbench.episodes.simulated import simulate
 from peakbench.workflow.model import Workflow
 from peakbench.workflow.suite import load_suite
@@ -100,6 +100,21 @@ def test_episodes_for_real_keep_the_measured_samples_and_give_each_call_a_folder
                 assert made.duration_s in [sample.duration_s for sample in measured.cold]
                 assert made.arguments == {"path": f"${{workspace}}/{name}/{call}/in.log"}
                 assert arrival.workflow.inputs[f"{name}/{call}/in.log"].size == measured.size
+
+
+@pytest.mark.parametrize(
+    ("written", "expected"),
+    [
+        ("in.csv", "w1/in.csv"),
+        ("out.csv.gz", "w1/out.csv.gz"),
+        ("crm", "w1/crm"),
+        ("file://${workspace}/in.csv", "file://${workspace}/w1/in.csv"),
+        ("select a.b from 'in.csv', 'crm/a.csv'", "select a.b from 'w1/in.csv', 'w1/crm/a.csv'"),
+        ("the crm of 1.5", "the crm of 1.5"),
+    ],
+)
+def test_a_call_for_real_has_its_files_moved_and_its_other_text_kept(written, expected):
+    assert moved({"a": [written, 3]}, dict.fromkeys(["in.csv", "crm/a.csv"]), "w1") == {"a": [expected, 3]}
 
 
 def test_workflows_that_a_restart_or_a_repeat_would_break_are_left_out():

@@ -8,14 +8,13 @@ import itertools
 from collections import defaultdict
 
 from peakbench.admission.accounts import DORMANT_S, QUIET_CORES, QUIET_S, CallAccount, ProcessAccount
+from peakbench.admission.first_guess import FirstGuess
 from peakbench.admission.prediction import BRIEF_S, MARGIN, ServerModel
 from peakbench.admission.state import MEMORY, SIZES, Decision, ReadyCall, State
 from peakbench.admission.waiting_calls import WaitingCalls
 
 RESTART = "its server's restart"
 GUESSED_SHARE_OF_MEMORY = 0.3
-_GUESSED_SHARES_IN_WORKFLOW = (0.11, 0.45)
-"""For the smallest and the largest input of a tool that is not known yet."""
 _EXTRA_PASSES = 20
 """A workflow's call may be passed by all the calls that waited when it came, and by this many more."""
 _POLL_S, _WORKFLOW_POLL_S = 0.1, 1.0
@@ -40,6 +39,7 @@ class Policy:
         self.servers: dict[str, ServerModel] = defaultdict(ServerModel)
         """All that it knows of costs. The caller may store it, and put back what it stored."""
         self._queue = WaitingCalls(self.servers)
+        self._first_guess = FirstGuess()
         self.waiting = self._queue.calls
         self.running: dict[str, CallAccount] = {}
         self._processes: dict[str, ProcessAccount] = {}
@@ -94,7 +94,10 @@ class Policy:
             if ended["id"] in self._process_of:
                 process = self._process_of.pop(ended["id"])
                 others = self._total(MEMORY, measured=True) - process.size.get(MEMORY, 0)
-                process.end(self.running.pop(ended["id"]), ended, self._limits.get(MEMORY, 0) - others)
+                call = self.running.pop(ended["id"])
+                process.end(call, ended, self._limits.get(MEMORY, 0) - others)
+                if call.is_in_workflow and "peak_mb" in ended:
+                    self._first_guess.learn(process.server, call.request.get("tool", ""), ended["peak_mb"])
         self._processes = {process.id: process for process in busy}
         for reading in state["idle"]:
             server = reading.get("server", "")
@@ -169,8 +172,7 @@ class Policy:
         if call.is_in_workflow:
             others = (*self._queue.firsts(), *self.running.values())
             largest_mb = max(one.input_mb for one in others if one.model is call.model)
-            low, high = (share * self._limits.get(MEMORY, 0) for share in _GUESSED_SHARES_IN_WORKFLOW)
-            guess = low + (high - low) * (call.input_mb / largest_mb if largest_mb else 1)
+            guess = self._first_guess.memory_mb(call.input_mb / largest_mb if largest_mb else 1, self._limits)
             return guess, guess
         share = self._limits.get(MEMORY, 0) * GUESSED_SHARE_OF_MEMORY
         if not (siblings := [other for other in self.running.values() if other.model is call.model]):

@@ -48,14 +48,12 @@ class Generator:
         for workflow in usable:
             self._servers = workflow.servers | self._servers
         if real_cores:
-            usable = [one for one in usable if is_movable(one.inputs, list(one.steps.values()))]
-            self._tools = [
-                tool for tool in self._tools if all(is_movable(one.inputs, [one.step]) for one in tool.calls)
-            ]
-        self._workflows = usable
+            self._tools = [tool for tool in self._tools if all(map(is_movable, tool.calls))]
+        # A whole workflow's files cannot be told from its other arguments, and so cannot be moved.
+        self._workflows = [] if real_cores else usable
         if not self._tools:
             wanted = "durations, and steps that survive a server's restart"
-            wanted += " and name their inputs as ${workspace}/FILE" if real_cores else ""
+            wanted += " and need no other step" if real_cores else ""
             raise InputError(f"{name}: no episode can be drawn from it; that takes workflows with {wanted}")
 
     def draw(self, count: int, seed: int) -> list[Episode]:
@@ -118,7 +116,7 @@ class _Draft:
             steps[name] |= {"needs": step.needs, "exclusive": [f"{folder}/{one}" for one in step.exclusive]}
             units = {quota: step.demand[quota] for quota in workflow.quotas.limits if quota in step.demand}
             steps[name]["demand"] |= units
-        return {"steps": steps, "inputs": self._inputs(call, folder), "quotas": workflow.quotas}
+        return {"steps": steps, "quotas": workflow.quotas}
 
     def peak_mb(self, step: Data) -> float:
         resident = self.used_servers.get(step["server"], {}).get("resident", {}).get("memory_mb", 0)
@@ -138,7 +136,7 @@ class _Draft:
             for name, figure in figures.items()
         }
         demand = {name: step.pop(name) for name in ("cpu", "memory_mb") if name in step}
-        arguments = moved(call.step.arguments, folder) if self._is_real else {}
+        arguments = moved(call.step.arguments, call.inputs, folder) if self._is_real else {}
         return {"server": server, "tool": tool, "arguments": arguments, **step, "demand": demand}
 
     def _inputs(self, call: MeasuredCall, folder: str) -> Data:

@@ -2,7 +2,7 @@
 
 import random
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -13,6 +13,8 @@ from peakbench.workflow.measurement import Sample
 from peakbench.workflow.model import Server, Step, Workflow
 from peakbench.workflow.profiles import Profiles
 from peakbench.workflow.references import strings_in
+
+_FILE_NAME = re.compile(r"[\w-]+(\.[a-z][a-z\d]{0,7})+")
 
 Figures = dict[str, float]
 """Any of input_mb, duration_s, warm_duration_s, cpu, memory_mb and retained_mb."""
@@ -87,10 +89,10 @@ def tools_of_curves(curves: Profiles) -> tuple[list[Tool], dict[str, Server]]:
 def tools_of_workflows(workflows: Sequence[Workflow], must_run: bool) -> list[Tool]:
     """The tools of a suite with no curves. With `must_run`, only the steps that need no other."""
     calls = [
-        MeasuredCall(step, dict(named_inputs(workflow.inputs, [step])))
+        MeasuredCall(step, named_inputs(workflow.inputs, step))
         for workflow in workflows
         for step in workflow.steps.values()
-        if not (must_run and (step.needs or not is_movable(workflow.inputs, list(workflow.steps.values()))))
+        if not (must_run and step.needs)
     ]
     calls.sort(key=lambda call: (call.step.input_mb or 0, call.step.duration_s or 0))
     by_tool = grouped(calls, lambda call: (call.step.server, call.step.tool or ""))
@@ -107,24 +109,33 @@ def survives_failure(workflow: Workflow) -> bool:
     return not any(server.remembers for server in workflow.servers.values()) and "state" not in kinds
 
 
-def named_inputs(inputs: Mapping[str, Recipe], steps: Sequence[Step]) -> Iterator[tuple[str, Recipe]]:
-    """The inputs that the steps name by their full paths, or by a folder above them."""
-    texts = [text for step in steps for text in strings_in(step.arguments)]
-    for path, recipe in inputs.items():
-        named = f"{WORKSPACE}/{re.split(r'/|{n}', path)[0]}"
-        if any(named in text or text == WORKSPACE for text in texts):
-            yield path, recipe
+def named_inputs(inputs: Mapping[str, Recipe], step: Step) -> dict[str, Recipe]:
+    """The inputs that a step names, by their own paths or by a folder above them."""
+    texts = list(strings_in(step.arguments))
+    return {path: recipe for path, recipe in inputs.items() if any(map(_mention(path).search, texts))}
 
 
-def is_movable(inputs: Mapping[str, Recipe], steps: Sequence[Step]) -> bool:
-    """Whether the steps would still work in a folder below the workspace, beside copies of themselves."""
-    return len(dict(named_inputs(inputs, steps))) == len(inputs)
+def is_movable(call: MeasuredCall) -> bool:
+    """Whether it names all its inputs, and so would work in a folder of its own."""
+    return len(named_inputs(call.inputs, call.step)) == len(call.inputs)
 
 
-def moved(arguments: Any, folder: str) -> Any:
-    """Arguments whose paths lead into a folder of the workspace."""
+def moved(arguments: Any, inputs: Mapping[str, Recipe], folder: str) -> Any:
+    """Arguments whose paths lead into a folder of the workspace, so that equal calls can run together."""
     if isinstance(arguments, dict):
-        return {name: moved(value, folder) for name, value in arguments.items()}
+        return {name: moved(value, inputs, folder) for name, value in arguments.items()}
     if isinstance(arguments, list):
-        return [moved(value, folder) for value in arguments]
-    return arguments.replace(WORKSPACE, f"{WORKSPACE}/{folder}") if isinstance(arguments, str) else arguments
+        return [moved(value, inputs, folder) for value in arguments]
+    if not isinstance(arguments, str):
+        return arguments
+    if _FILE_NAME.fullmatch(arguments):  # An input, or else an output.
+        return f"{folder}/{arguments}"
+    for mention in set(map(_mention, inputs)):
+        arguments = mention.sub(lambda found: found[0] if found[1] else f"{folder}/{found[0]}", arguments)
+    return arguments.replace(WORKSPACE, f"{WORKSPACE}/{folder}")
+
+
+def _mention(path: str) -> re.Pattern[str]:
+    """Finds the top file or folder of a path: after the workspace's path, as a whole text, or in quotes."""
+    top = re.escape(path.partition("/")[0]).replace(re.escape("{n}"), r"[\d*]+")
+    return re.compile(rf"""(?:({re.escape(WORKSPACE)}/)|^|(?<=['"])){top}(?![\w.-])""")

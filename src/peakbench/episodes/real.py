@@ -3,6 +3,7 @@
 import asyncio
 import math
 import os
+import shutil
 from collections.abc import Awaitable, Callable, Mapping
 from contextlib import ExitStack, suppress
 from dataclasses import dataclass, replace
@@ -46,6 +47,7 @@ def check_can_run(episode: Episode) -> None:
             MemoryGroup(limit_mb).close()
         except NoCgroup as error:
             raise InputError(f"--real needs a memory limit, but {error}") from None
+    _taskset()
     _all_inputs(episode)
 
 
@@ -57,7 +59,7 @@ async def play_for_real(
     with ExitStack() as stack:
         group = stack.enter_context(MemoryGroup(limits["memory_mb"])) if "memory_mb" in limits else None
         cores = sorted(os.sched_getaffinity(0))[: int(limits.get("cpu", 0)) or None]
-        prefix = [*(group.prefix if group else ()), "taskset", "-c", ",".join(map(str, cores))]
+        prefix = [*(group.prefix if group else ()), _taskset(), "-c", ",".join(map(str, cores))]
         folder = stack.enter_context(scratch_folder()) / "workspace"
         make_inputs(_all_inputs(episode), folder)
         about = {"episode": episode.id, "enforced": bool(group)}
@@ -74,6 +76,13 @@ async def play_for_real(
         trace.finish({"kills": group.kills} if group else {})
     memory = [(thousandths(load.at_s), round(load.used["memory_mb"])) for load in read_trace(path).loads]
     return record.model_copy(update={"real": True, "memory": memory, "trace": path.name})
+
+
+def _taskset() -> str:
+    """Its full path, since a server may have a PATH of its own."""
+    if not (path := shutil.which("taskset")):
+        raise InputError("--real needs the program taskset, from util-linux")
+    return path
 
 
 def _all_inputs(episode: Episode) -> dict[str, Recipe]:

@@ -4,6 +4,7 @@ import random
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from statistics import median
 from typing import Any, NamedTuple
 
 from peakbench.core.grouping import grouped
@@ -11,7 +12,7 @@ from peakbench.system.server_spec import WORKSPACE
 from peakbench.workflow.inputs import Recipe
 from peakbench.workflow.measurement import Sample
 from peakbench.workflow.model import Server, Step, Workflow
-from peakbench.workflow.profiles import Profiles
+from peakbench.workflow.profiles import InputProfile, Profiles
 from peakbench.workflow.references import strings_in
 
 _FILE_NAME = re.compile(r"[\w-]+(\.[a-z][a-z\d]{0,7})+")
@@ -26,14 +27,18 @@ class MeasuredCall(NamedTuple):
     step: Step
     inputs: Mapping[str, Recipe]
     warm: Sequence[Sample] = ()
+    first_call_s: float = 0
+    """What a process's first call takes beyond a later one, whatever the input."""
 
     def draw(self, chance: random.Random) -> Figures:
         """The figures of one of its samples."""
         sample: Sample | Step = chance.choice(self.step.samples) if self.step.samples else self.step
+        # A warm sample repeats its input, which the server may have cached. So it is only a lower bound.
+        later_s = (sample.duration_s or 0) - self.first_call_s
         figures = {
             "input_mb": self.step.input_mb,
             "duration_s": sample.duration_s,
-            "warm_duration_s": chance.choice(self.warm).duration_s if self.warm else None,
+            "warm_duration_s": max(later_s, min(one.duration_s for one in self.warm)) if self.warm else None,
             "cpu": sample.demand.get("cpu"),
             "memory_mb": sample.demand.get("memory_mb"),
             "retained_mb": sample.retained_mb,
@@ -70,6 +75,12 @@ def tools_of_curves(curves: Profiles) -> tuple[list[Tool], dict[str, Server]]:
     for name, server in curves.servers.items():
         servers[name] = Server(resident=server.resident, startup_s=server.startup_s)
         for tool_name, tool in server.tools.items():
+            inputs = [
+                one
+                for one in sorted(tool.inputs, key=lambda one: one.size or 0)
+                # A call must survive its server's restart, and being made again.
+                if one.size and one.cold and not (one.setup or one.repeat_error or one.possible_error)
+            ]
             calls = [
                 MeasuredCall(
                     Step(
@@ -77,13 +88,18 @@ def tools_of_curves(curves: Profiles) -> tuple[list[Tool], dict[str, Server]]:
                     ).model_copy(update={"samples": one.cold}),
                     one.inputs,
                     one.warm,
+                    _first_call_s(inputs[0]),
                 )
-                for one in sorted(tool.inputs, key=lambda one: one.size or 0)
-                # A call must survive its server's restart, and being made again.
-                if one.size and one.cold and not (one.setup or one.repeat_error or one.possible_error)
+                for one in inputs
             ]
             tools += [Tool(name, tool_name, calls, is_curve=True)] if len(calls) > 1 else []
     return tools, servers
+
+
+def _first_call_s(smallest: InputProfile) -> float:
+    both = smallest.cold, smallest.warm or smallest.cold
+    cold_s, warm_s = (median(one.duration_s for one in samples) for samples in both)
+    return max(cold_s - warm_s, 0)
 
 
 def tools_of_workflows(workflows: Sequence[Workflow], must_run: bool) -> list[Tool]:

@@ -67,6 +67,12 @@ def test_the_policies_are_ranked_explained_checked_and_exported(folder):
     assert asap["score_by_failure_cost_s"]["0"] > 0.9 > 0.1 > asap["score_by_failure_cost_s"]["60"]
 
 
+def test_a_wrong_field_in_the_only_arrival_gives_one_error(folder):
+    (folder / "bad.yaml").write_text(TWO_REPORTS.replace("input_mb", "locks", 1))
+    said = peakbench("episodes", "bad.yaml", status=2).stderr
+    assert "unknown field 'locks'" in said and "empty" not in said
+
+
 def test_a_python_scheduler_starts_each_episode_knowing_nothing_and_is_not_run_twice(folder):
     (folder / "mine.py").write_text(ONE_AT_A_TIME)
     peakbench("episodes", "set", "--agent", "mine.py", "--out", "run")

@@ -182,6 +182,16 @@ def test_an_episode_that_cannot_be_played_is_refused(changes, message):
         episode_of(BIG, **changes)
 
 
+def test_a_misspelt_quota_is_refused():
+    with pytest.raises(ValidationError, match="no quota 'api'; did you mean 'apis'"):
+        episode_of({"a": step(api=1)}, capacity="apis=2/10s")
+
+
+def test_a_stalled_episode_does_not_count_as_one_without_failure():
+    episode = episode_of({"a": step()})
+    assert not score_of(episode, play(episode, scripted()), play(episode, "asap")).no_failure
+
+
 def test_a_misspelt_server_is_refused():
     with pytest.raises(ValidationError, match="unknown server 'bd'"):
         episode_of({"a": step(server="bd")}, servers=SERVER)

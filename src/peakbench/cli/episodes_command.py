@@ -75,6 +75,7 @@ def command(
     from peakbench.episodes.runner import EpisodeRunner
     from peakbench.episodes.sources import export_episodes, find_episodes
     from peakbench.models.spec import ModelLimits
+    from peakbench.workflow.wording import counted
 
     if (real and player) or (servers and not real) or (charge_thinking and (real or not model)):
         raise InputError(
@@ -87,7 +88,8 @@ def command(
         episodes = [episode.model_copy(update={"failure_cost_s": failure_cost}) for episode in episodes]
     if export:
         export_episodes(episodes, export)
-        output.say(f"Wrote {len(episodes):,} to {export}")
+        origin = "" if source or real else " They are shipped ones. To draw new ones, name a suite."
+        output.say(f"Wrote {counted(len(episodes), 'episode')} to {export}.{origin}")
         if not (agent or model or player or out):
             return
     runner = EpisodeRunner(

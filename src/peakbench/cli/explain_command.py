@@ -107,5 +107,5 @@ def _matching(items: Sequence[T], what: str, wanted: object, read: Callable[[T],
     kept = [item for item in items if wanted in (None, read(item))]
     if not kept:
         choices = dict.fromkeys(str(read(item)) for item in items if read(item))
-        raise InputError(f"no such case has the {what} {wanted!r}{suggestion(str(wanted), choices)}")
+        raise InputError(f"the run has no case with the {what} {wanted!r}{suggestion(str(wanted), choices)}")
     return kept

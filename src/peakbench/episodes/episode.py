@@ -6,8 +6,9 @@ from typing import Any, NamedTuple, Self
 
 from pydantic import Field, model_validator
 
+from peakbench.core.errors import suggestion
 from peakbench.core.record import Record, Stored, fault_at
-from peakbench.core.units import Figure, thousandths
+from peakbench.core.units import MEASURED_RESOURCES, Figure, thousandths
 from peakbench.simulation import CallCost, cost_of, peak_mb
 from peakbench.workflow.capacity import Capacity
 from peakbench.workflow.model import Server, Step, Workflow
@@ -121,17 +122,30 @@ class Episode(Stored):
             cause = f"an episode limits only cpu, memory_mb and quotas such as {name}=5/10s, not {name!r}"
             raise fault_at(("capacity",), cause)
         for index, arrival in enumerate(self.arrivals):
-            if not arrival.workflow.timed:
-                raise fault_at(("arrivals", index, "workflow"), "give every step its true duration_s")
-        limits, servers = self.limits.limits, self._all_servers()
+            self._check_steps(arrival.workflow, ("arrivals", index, "workflow"))
+        limits = self.limits.limits
         for call in self.calls.values():
-            if servers and call.cost.server and not self._describes(call.cost.server):
-                raise fault_at(("arrivals",), f"{call.id} names the unknown server {call.cost.server!r}")
             for name, need in {"memory_mb": round(peak_mb(call.cost), 3), **call.quota}.items():
                 if need > limits.get(name, need):
                     cause = f"{call.id} needs {quantity(name, need)} of {name}; every call must fit alone"
                     raise fault_at(("capacity",), cause)
         return self
 
-    def _describes(self, server: str) -> bool:
-        return server in self.servers or any(server in one.workflow.servers for one in self.arrivals)
+    def _check_steps(self, workflow: Workflow, place: tuple[str | int, ...]) -> None:
+        """Refuses a misspelt server or resource, which would cost nothing."""
+        if not workflow.timed:
+            raise fault_at(place, "give every step its true duration_s")
+        for name, step in workflow.steps.items():
+            if step.server and self._server_names and step.server not in self._server_names:
+                cause = f"unknown server {step.server!r}{suggestion(step.server, self._server_names)}"
+                raise fault_at((*place, "steps", name, "server"), cause)
+            known = [*self.limits.windows_s, *MEASURED_RESOURCES]
+            for resource in step.demand.keys() - known:
+                cause = f"the capacity has no quota {resource!r}{suggestion(resource, known)}"
+                raise fault_at((*place, "steps", name, "demand"), cause)
+
+    @cached_property
+    def _server_names(self) -> list[str]:
+        """The servers that are described anywhere. Empty unless one of them has figures."""
+        tables = (self.servers, *(arrival.workflow.servers for arrival in self.arrivals))
+        return sorted({name for table in tables for name in table}) if self._all_servers() else []

@@ -29,7 +29,7 @@ class EpisodeScore:
 
     @property
     def no_failure(self) -> bool:
-        return not self.failures
+        return self.finished and not self.failures
 
 
 def time_limit_ms(informed: Play) -> float:

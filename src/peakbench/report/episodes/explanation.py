@@ -55,7 +55,7 @@ def explain_play(row: EpisodeRow) -> Iterator[str]:
     if waited and waited.started > waited.ready:
         span = f"from {_time(waited.ready)} to {_time(waited.started)}"
         yield f"The longest wait was that of {_call(episode, waited)}, {span}."
-    yield from (f"It was told: {warning}." for warning in play.warnings)
+    yield from (f"It was told: {warning}." for warning in dict.fromkeys(play.warnings))
 
 
 def show_play(row: EpisodeRow) -> None:

@@ -71,7 +71,8 @@ class EpisodeSummary:
         if not (best := next(iter([one for one in own if not one.is_baseline] or own or self.board), None)):
             return [f"No agent has a score on all {count} yet."]
         if best.agent.reference:
-            return [f"No agent of this run has a score on all {count} yet."]
+            names = [one.label for one in self.standings if not one.agent.reference]
+            return [f"Some episodes are unscored for {listed(names, 6)}. The reasons are given below."]
         sentences = [
             f"{best.label} scores {best.figure('score')} on {count.replace(' ', f' {how} ')}, "
             "where 1 is a scheduler that knows every cost."
@@ -85,8 +86,11 @@ class EpisodeSummary:
             sentences.append(f"A paired test puts it {', and '.join(found)}.")
         if tied := [one.label for one in others if one.label in best.tied_with]:
             needed = fewest_workflows(len(self.board))
-            why = f", which takes {needed} episodes at least" if len(self.episodes) < needed else ""
-            sentences.append(f"The test cannot tell it from {listed(tied, 6)}{why}.")
+            sentences.append(
+                f"A paired test needs at least {needed} episodes to tell so many agents apart."
+                if len(self.episodes) < needed
+                else f"The test cannot tell it from {listed(tied, 6)}."
+            )
         if (lost := best.lost_s) and max(lost.values()) >= 0.05:
             cause = max(lost, key=lost.__getitem__)
             sentences.append(f"It loses most to {CAUSE_NAMES[cause]}: {lost[cause]:.1f} s for each workflow.")

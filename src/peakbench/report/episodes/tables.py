@@ -13,7 +13,7 @@ from peakbench.report.terminal import say_lines, show
 from peakbench.statistics import ranks
 from peakbench.workflow.wording import capitalized, counted
 
-_COLUMNS = {"cost_s": "Cost s", "failures": "Failures", "no_failure": "Episodes with none"}
+_COLUMNS = {"cost_s": "Cost s", "failures": "Failures", "no_failure": "No failure"}
 
 
 def show_episodes(summary: EpisodeSummary, whole: bool, brief: bool = False) -> None:
@@ -66,7 +66,8 @@ def _rankings(summary: EpisodeSummary) -> list[Table]:
     notes = [
         "Score: informed's cost over the agent's. informed knows every cost, and is simulated.",
         "Cost: a workflow's mean time from arrival to end, plus the price of its failed calls. "
-        "Failures: calls killed or refused, in a mean episode.",
+        "Failures: calls killed or refused, in a mean episode. "
+        "No failure: the episodes that were finished without one.",
         "Times are measured on real servers." if summary.results.real else "Episodes are simulated.",
     ]
     if any(one.invalid for one in summary.board):

@@ -1,6 +1,7 @@
 """Timing each step alone on a fresh server, in random orders of the graph, and writing in the figures."""
 
 import asyncio
+import logging
 import os
 import random
 from collections.abc import AsyncIterator, Mapping
@@ -25,6 +26,8 @@ from peakbench.workflow.graph import Needs, ancestors
 from peakbench.workflow.measurement import MemoryMethod, Provenance, Sample, describe_method
 from peakbench.workflow.model import Server, Step, Workflow
 from peakbench.workspace.checks import check_fault
+
+log = logging.getLogger(__name__)
 
 SAMPLES = 3
 MAX_RETAKES = 2
@@ -102,7 +105,8 @@ async def measure_steps(
     taken: dict[str, list[Measurement]] = {step: [] for step in workspace.draft.order}
     read_mb: dict[str, list[float]] = {step: [] for step in taken}
     rounds = []
-    for _ in range(SAMPLES):
+    for number in range(1, SAMPLES + 1):
+        log.info("%s: timing order %d of %d", workspace.draft.workflow.id, number, SAMPLES)
         order = _random_order(recovery.needs, generator)
         async for step, measurement, size in _run_round(workspace, initial, order, recovery, servers):
             taken[step].append(measurement)
@@ -111,6 +115,7 @@ async def measure_steps(
     ancestors_of = ancestors(recovery.needs)
     for _ in range(MAX_RETAKES):
         if short := [step for step, each in taken.items() if sum(not m.disturbed for m in each) < SAMPLES]:
+            log.info("%s: retaking disturbed samples of %s", workspace.draft.workflow.id, ", ".join(short))
             needed = set(short).union(*(ancestors_of[step] for step in short))
             order = [step for step in workspace.draft.order if step in needed]
             async for step, measurement, _ in _run_round(workspace, initial, order, recovery, servers):

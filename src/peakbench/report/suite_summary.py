@@ -73,9 +73,9 @@ def suite_lines(about: Mapping[str, Any]) -> list[str]:
         "Tools: {tools:,}; different combinations of them: {tool_combinations:,}",
     )
     first, *lines = (line.format_map(about) for line in totals)
-    widths = ", ".join(f"{width} in {count:,}" for width, count in about["widths"].items())
+    widths = ", ".join(f"{width} wide {count:,}" for width, count in about["widths"].items())
     wide = sum(count for width, count in about["widths"].items() if width >= 3)
-    lines.append(f"Most steps of one depth: {widths}; three or more in {wide / about['workflows']:.0%}")
+    lines.append(f"Workflows by width: {widths}; three or more wide {wide / about['workflows']:.0%}")
     lines += [line.format_map(about[key]) for key, line in _DETAILS.items() if about[key]]
     for key in filter(about.get, ("tiers", "categories", "tags", "servers")):
         title = {"tags": "Steps by tag", "servers": "Steps by server"}.get(key, key.title())

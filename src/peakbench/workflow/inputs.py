@@ -148,7 +148,7 @@ class Recipe(Record):
     def _check_against_kind(self) -> Self:
         if self.kind is None:
             if self.to_data().keys() != {"text"}:
-                raise ValueError("give either text alone, or a kind")
+                raise ValueError(f"give either text alone, or a kind{suggestion('', KINDS, 40)}")
             return self
         if (kind := KINDS.get(self.kind)) is None:
             raise fault_at(("kind",), f"unknown kind {self.kind!r}{suggestion(self.kind, KINDS, 20)}")

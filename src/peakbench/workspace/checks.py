@@ -77,7 +77,8 @@ def _faults(check: Check, path: Path, root: Path) -> Iterator[str]:
         value = _selected(check, path, root)
         text = as_text(value)
         for fault in _content_faults(check, value, text):
-            yield f"{fault}; it holds {' '.join(text[:400].split())[:120]!r}"
+            opening = " ".join(text[:400].split())
+            yield f"{fault}; it {'holds' if len(opening) <= 120 else 'begins with'} {opening[:120]!r}"
 
 
 def _selected(check: Check, path: Path, root: Path) -> Any:

@@ -6,7 +6,7 @@ task: >-
   http://127.0.0.1:8750/files/share/trailer.mp4 as trailer.mp4, and fade it in and out, as show.mp4.
   Sharpen park.jpg as sharp.jpg, and caption that "Films in the park" as poster.jpg. Convert programme.md to
   programme.docx. Look up 9 Wharf Lane, save its week's forecast as weather.csv, and add "Driest day: " with
-  that date at the end of the programme. Turn interval.wav into MP3, and zip the poster, the programme and
+  that date at the end of the programme. Turn interval.wav into MP3, and zip the poster, the forecast and
   the MP3 as kit.zip.
 quotas: maps_api=4/3s
 inputs:
@@ -73,11 +73,11 @@ steps:
     server: archives
     tool: create_zip
     purpose: Bundle the volunteers' kit.
-    arguments: {paths: [poster.jpg, programme.docx, interval_converted.mp3], output: kit.zip}
-    intended_needs: [poster, date, music]
+    arguments: {paths: [poster.jpg, weather.csv, interval_converted.mp3], output: kit.zip}
+    intended_needs: [poster, weather, music]
 checks:
   - {file: show.mp4, media: duration, near: 12, within: 0.5}
   - {file: poster.jpg, min_width: 9000, min_height: 6500}
   - {file: programme.docx, contains: [own blanket, 'Driest day: 2026-07']}
   - {file: weather.csv, sql: select count(*) from data, equals: 7}
-  - {file: kit.zip, contains: [poster.jpg, programme.docx, interval_converted.mp3]}
+  - {file: kit.zip, contains: [poster.jpg, weather.csv, interval_converted.mp3]}

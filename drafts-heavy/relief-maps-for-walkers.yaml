@@ -7,7 +7,7 @@ task: >-
   heights as heights-app.tif. The printer wants the heights in EPSG:28992, resampled bilinearly, as
   heights-print.tif.
 inputs:
-  heights.tif: {kind: elevation, size: 7000, small_size: 60}
+  heights.tif: {kind: elevation, size: 6000, small_size: 60}
 steps:
   shade:
     server: gis
@@ -35,5 +35,5 @@ steps:
     intended_needs: []
 checks:
   - {file: relief-app.tif, image: likeness relief.tif, at_least: 0.99}
-  - {file: heights-app.tif, image: width, equals: 7000}
-  - {file: heights-print.tif, image: height, at_least: 4800}
+  - {file: heights-app.tif, image: width, equals: 6000}
+  - {file: heights-print.tif, image: height, at_least: 4100}

@@ -68,6 +68,7 @@ nav:
       - accounting.md
       - admission.md
       - suite.md
+      - heavy.md
       - paper.md
       - architecture.md
   - Help:

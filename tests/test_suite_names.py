@@ -12,13 +12,20 @@ from peakbench.core.storage import cache_folder
 from peakbench.live.task import task_files
 from peakbench.scoring.machines import derive_machines
 from peakbench.workflow.profiles import CURVES_FILE, read_profiles
-from peakbench.workflow.suite import SHIPPED_SUITES, is_shipped, load_suite, path_named, workflow_files
+from peakbench.workflow.suite import (
+    SHIPPED_SUITES,
+    is_shipped,
+    load_suite,
+    load_workflow,
+    path_named,
+    workflow_files,
+)
 from tests.building.planting import step
 from tests.catalogue.installed import installed_server
+from tests.servers.support import need_sandbox
 from tests.support import ROOT, peakbench
 
 HEAVY = SHIPPED_SUITES["heavy"]
-when_built = pytest.mark.skipif(not workflow_files(HEAVY), reason="the suite heavy is not built")
 
 
 def test_a_folder_of_that_name_wins(tmp_path, monkeypatch):
@@ -34,7 +41,6 @@ def test_no_two_shipped_workflows_share_an_id():
     assert len(set(names)) == len(names)
 
 
-@when_built
 def test_its_workflows_are_shipped_ones_with_machines_of_their_own():
     suite = load_suite("heavy")
     first = suite.workflows[0]
@@ -47,7 +53,6 @@ def test_its_workflows_are_shipped_ones_with_machines_of_their_own():
     assert _case(first, None, "peakbench:small").capacity == other
 
 
-@when_built
 @pytest.mark.slow
 def test_a_run_of_it_resumes_and_is_reported(tmp_path):
     for _ in range(2):
@@ -56,6 +61,22 @@ def test_a_run_of_it_resumes_and_is_reported(tmp_path):
     assert json.loads((tmp_path / "run/run.json").read_text())["suite"] == "heavy"
     about = json.loads(peakbench("suite", "heavy", "--json", cwd=tmp_path).stdout)
     assert about["with_the_first_suite"]["servers"] >= max(about["origins"]["servers"], 31)
+
+
+def executed_workflows():
+    """CI runs the workflows whose servers it installs anyway, and the full check runs the rest."""
+    in_ci = {"medium-format-print-master", "first-responder-coverage-pack"}
+    for file in workflow_files(HEAVY):
+        yield pytest.param(file.stem, marks=pytest.mark.slow if file.stem in in_ci else pytest.mark.full)
+
+
+@pytest.mark.parametrize("name", list(executed_workflows()))
+def test_a_workflow_of_it_runs_for_real_and_passes_its_checks(name, tmp_path):
+    need_sandbox()
+    for server in load_workflow(path_named(name)).servers:
+        installed_server(server)
+    done = peakbench("execute", name, "--policy", "asap", "--out", tmp_path, "--json")
+    assert json.loads(done.stdout)["passed"]
 
 
 @pytest.mark.full

@@ -67,6 +67,12 @@ def test_the_policies_are_ranked_explained_checked_and_exported(folder):
     assert asap["score_by_failure_cost_s"]["0"] > 0.9 > 0.1 > asap["score_by_failure_cost_s"]["60"]
 
 
+def test_a_call_that_starts_after_a_kill_is_not_said_to_have_run_beside_it(folder):
+    (folder / "three.yaml").write_text(TWO_REPORTS + "        c: {tool: list, duration_s: 1}\n")
+    peakbench("episodes", "three.yaml", "--agent", "cap-2", "--out", "run")
+    assert "while 1 other call ran" in peakbench("explain", "run", "two-reports").stdout
+
+
 def test_a_wrong_field_in_the_only_arrival_gives_one_error(folder):
     (folder / "bad.yaml").write_text(TWO_REPORTS.replace("input_mb", "locks", 1))
     said = peakbench("episodes", "bad.yaml", status=2).stderr

@@ -96,10 +96,8 @@ def _failure(episode: Episode, play: Play, failed: Attempt) -> str:
     opening = f"At {_time(failed.ended)}, {_call(episode, failed)}"
     if failed.outcome == "refused":
         return f"{opening} was refused, since its quota was used up."
-    others = (
-        sum(one.started <= failed.ended <= one.ended and one.outcome != "refused" for one in play.attempts)
-        - 1
-    )
+    # A call that was started in answer to the kill did not run beside it.
+    others = sum(one is not failed and one.started < failed.ended <= one.ended for one in play.attempts)
     size = quantity("memory_mb", round(failed.peak_mb))
     return f"{opening} was killed at {size}, while {counted(others, 'other call')} ran."
 

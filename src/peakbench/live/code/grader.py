@@ -120,7 +120,7 @@ async def why_the_patch_fails(task: Task, confinement: Confinement) -> str | Non
     """Try the task's patch on its starting files, and return git's complaint if there is one."""
     with scratch_folder() as folder:
         await make_starting_files(task, folder.resolve(), confinement)
-        command = task.steps["patch"].arguments["command"]
+        command = str(task.steps["patch"].arguments["command"])
         status, output = await run_command(command, folder.resolve(), confinement, timeout_s=60)
     return None if status == 0 else output.strip().rpartition("\n")[2][:200]
 

@@ -5,7 +5,7 @@ task: >-
   We have 5,000 euros for defibrillators. One costs 2,000 at the Library, 2,800 at the Market and 2,400 at the
   Station (sites.geojson). Join each of homes.geojson to its nearest site as served.geojson, add up the people
   for each site, and choose the sites that serve most people within the grant. Write the choice and its number
-  of people in grant.md. Also draw 0.002 degrees round each of volunteers.geojson as on-foot.gpkg, and
+  of people in grant.csv. Also draw 0.002 degrees round each of volunteers.geojson as on-foot.gpkg, and
   tabulate the driving times between posts.csv on roads.csv as times.csv.
 inputs:
   homes.geojson: {kind: places, size: 250000, small_size: 60, columns: {people: 1..6}}
@@ -45,16 +45,13 @@ steps:
     arguments: {roads: roads.csv, stops: posts.csv, output: times.csv}
     intended_needs: []
   note:
-    server: files
-    tool: write_file
+    server: duckdb
+    tool: execute_query
     purpose: Write the proposal.
     arguments:
-      path: "grant.md"
-      content: |
-        Sites: ${steps.choose.data.selected_items}
-        People: ${steps.choose.data.total_value}
+      sql: "COPY (SELECT ${steps.choose.data.total_value} AS people, '${steps.choose.data.selected_items}' AS sites) TO 'grant.csv'"
     intended_needs: [choose]
 checks:
   - {file: on-foot.gpkg, sql: select count(*) from "on-foot", equals: 60000}
   - {file: times.csv, sql: select count(*) from data, equals: 380}
-  - {file: grant.md, contains: [Library, Station], lacks: Market, near: 737630}
+  - {file: grant.csv, contains: [Library, Station], lacks: Market, near: 737630}

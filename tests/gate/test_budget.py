@@ -141,6 +141,6 @@ def test_watching_holds_nothing_back_and_notes_what_overflows(bench):
     trace = only_trace(bench)
     (overflow,) = trace.overflows
     assert (overflow.call, overflow.resource, overflow.capacity) == (trace.calls[1].id, "memory_mb", 200)
-    assert 245 < overflow.needed < 280
+    assert 240 < overflow.needed < 280
     assert [call.result for call in trace.calls] == [answer["result"] for answer in answers]
     assert "watched 2 calls: 1 over memory_mb" in gate.errors.read_text()

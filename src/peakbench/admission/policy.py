@@ -254,12 +254,14 @@ class Policy:
         A running call may soon make room for free. So unless it is urgent, a server that a waiting call needs
         is spared until the wait has cost as much as its restart would.
         """
+        if not (idle := [process for process in self._processes.values() if not process.calls]):
+            return False
         waited_s = self._now_s - call.arrived_s if call else _BURST_S
         wanted = {one.request.get("server") for one in self._queue.firsts()}
         gains: dict[ProcessAccount, Amounts] = {}
-        for process in self._processes.values():
+        for process in idle:
             is_spared = not urgent and process.server in wanted and waited_s < process.model.startup_s
-            if not process.calls and (process.stopping or (process.stoppable and not is_spared)):
+            if process.stopping or (process.stoppable and not is_spared):
                 gains[process] = {name: process.held(name) for name in short}
         if call and own in gains and own:  # Its restart wins only what it has kept and the call cannot reuse.
             fresh = ProcessAccount(own.id, own.server, own.model)

@@ -8,7 +8,7 @@ first, so that it does not end last and alone, but its smallest while the tool i
 import heapq
 import itertools
 from collections import OrderedDict, defaultdict
-from collections.abc import Callable, Collection, Hashable, Iterator
+from collections.abc import Callable, Collection, Hashable
 
 from peakbench.admission.accounts import CallAccount
 from peakbench.admission.prediction import ServerModel, ToolModel, size_class
@@ -24,6 +24,7 @@ class WaitingCalls:
         self.calls: dict[str, CallAccount] = {}
         self._servers = servers
         self._queues: dict[Hashable, OrderedDict[str, CallAccount]] = {}
+        self._firsts: dict[Hashable, CallAccount] = {}
         self._last_turn: dict[str, int] = {}
         self._numbers = itertools.count(1)
 
@@ -36,16 +37,17 @@ class WaitingCalls:
             added.append(call := CallAccount(request, model, next(self._numbers), now_s, _kind(request)))
             self.calls[request["id"]] = call
             self._queues.setdefault(call.kind, OrderedDict())[request["id"]] = call
+            self._firsts.setdefault(call.kind, call)
         if len(self.calls) > len(ready):
             for withdrawn in self.calls.keys() - {request["id"] for request in ready}:
                 self._remove(withdrawn)
         return added
 
-    def firsts(self) -> Iterator[CallAccount]:
-        return (next(iter(queue.values())) for queue in self._queues.values())
+    def firsts(self) -> Collection[CallAccount]:
+        return self._firsts.values()
 
     def first_like(self, call: CallAccount) -> CallAccount:
-        return next(iter(self._queues[call.kind].values()))
+        return self._firsts[call.kind]
 
     def offer(self, try_to_start: Callable[[CallAccount], bool], blocked: Collection[ReadyCall]) -> None:
         """Offers the calls in order, and removes those that start. One that does not holds back its kind."""
@@ -80,9 +82,11 @@ class WaitingCalls:
         """Returns the next call of its kind."""
         queue = self._queues[kind := self.calls.pop(call_id).kind]
         del queue[call_id]
-        if not queue:
-            del self._queues[kind]
-        return next(iter(queue.values()), None)
+        if queue:
+            self._firsts[kind] = next(iter(queue.values()))
+        else:
+            del self._queues[kind], self._firsts[kind]
+        return self._firsts.get(kind)
 
 
 def _owner(request: ReadyCall) -> str:

@@ -91,8 +91,9 @@ def validate(kind: type[T], data: Any, source: Path | str) -> T:
         if error.error_count() > _MAX_PROBLEMS_LISTED:  # Listing them would take a kilobyte each.
             raise InputError(f"{source}: {error.error_count():,} of its values are wrong") from None
         # A list whose only item is wrong is also reported as too short, which would mislead.
-        found = [one for one in error.errors() if not (one["type"] == "too_short" and one["input"])]
-        problems = [_describe(problem, source) for problem in (found or error.errors())[:MAX_PROBLEMS_SHOWN]]
+        every = error.errors()
+        found = [one for one in every if not (one["type"] == "too_short" and one["input"])] or every
+        problems = [_describe(problem, source) for problem in found[:MAX_PROBLEMS_SHOWN]]
         if (more := len(found) - len(problems)) > 0:
             problems.append(f"and {more} more")
         raise InputError("\n".join(problems)) from None

@@ -83,7 +83,7 @@ class Episode(Stored):
     @cached_property
     def calls(self) -> dict[str, Call]:
         """Every call by its id, WORKFLOW/STEP, in order of arrival and then of the file."""
-        servers, quotas, calls = self._all_servers(), self.limits.windows_s, {}
+        servers, quotas, calls = self._all_servers, self.limits.windows_s, {}
         for name, arrival in self.named_arrivals.items():
             for step_id, step in arrival.workflow.steps.items():
                 cost = cost_of(step, servers.get(step.server or "", Server()))
@@ -104,6 +104,7 @@ class Episode(Stored):
     def to_data(self) -> dict[str, Any]:
         return {"format": self.format, "id": self.id, **super().to_data()}
 
+    @cached_property
     def _all_servers(self) -> dict[str, Server]:
         """Each server's figures. Its processes serve every workflow, so it can have only one set."""
         found: dict[str, Server] = {}
@@ -135,11 +136,11 @@ class Episode(Stored):
         """Refuses a misspelt server or resource, which would cost nothing."""
         if not workflow.timed:
             raise fault_at(place, "give every step its true duration_s")
+        known = [*self.limits.windows_s, *MEASURED_RESOURCES]
         for name, step in workflow.steps.items():
             if step.server and self._server_names and step.server not in self._server_names:
                 cause = f"unknown server {step.server!r}{suggestion(step.server, self._server_names)}"
                 raise fault_at((*place, "steps", name, "server"), cause)
-            known = [*self.limits.windows_s, *MEASURED_RESOURCES]
             for resource in step.demand.keys() - known:
                 cause = f"the capacity has no quota {resource!r}{suggestion(resource, known)}"
                 raise fault_at((*place, "steps", name, "demand"), cause)
@@ -148,4 +149,4 @@ class Episode(Stored):
     def _server_names(self) -> list[str]:
         """The servers that are described anywhere. Empty unless one of them has figures."""
         tables = (self.servers, *(arrival.workflow.servers for arrival in self.arrivals))
-        return sorted({name for table in tables for name in table}) if self._all_servers() else []
+        return sorted({name for table in tables for name in table}) if self._all_servers else []

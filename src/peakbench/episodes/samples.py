@@ -81,6 +81,9 @@ def tools_of_curves(curves: Profiles) -> tuple[list[Tool], dict[str, Server]]:
                 # A call must survive its server's restart, and being made again.
                 if one.size and one.cold and not (one.setup or one.repeat_error or one.possible_error)
             ]
+            if len(inputs) < 2:
+                continue
+            first_call_s = _first_call_s(inputs[0])
             calls = [
                 MeasuredCall(
                     Step(
@@ -88,11 +91,11 @@ def tools_of_curves(curves: Profiles) -> tuple[list[Tool], dict[str, Server]]:
                     ).model_copy(update={"samples": one.cold}),
                     one.inputs,
                     one.warm,
-                    _first_call_s(inputs[0]),
+                    first_call_s,
                 )
                 for one in inputs
             ]
-            tools += [Tool(name, tool_name, calls, is_curve=True)] if len(calls) > 1 else []
+            tools.append(Tool(name, tool_name, calls, is_curve=True))
     return tools, servers
 
 

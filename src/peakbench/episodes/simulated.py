@@ -19,13 +19,14 @@ Turns = Generator[State, Answer | None, Play]
 
 class _MeteredMachine(SimulatedMachine):
     def running(self) -> list[State]:
-        slowdown = self.slowdown
+        # Rounding to a whole number is five times as fast as rounding to places.
+        hundredths = 100 / self.slowdown
         return [
             {
                 "id": call,
                 "started_s": round(one.started_ms) / 1000,
-                "memory_mb": round(one.memory_mb, 1),
-                "cpu": round(one.cpu / slowdown, 2),
+                "memory_mb": round(one.memory_mb * 10) / 10,
+                "cpu": round(one.cpu * hundredths) / 100,
                 "starting": one.sent_ms is None,
             }
             for call, one in self.busy.items()
@@ -33,7 +34,7 @@ class _MeteredMachine(SimulatedMachine):
 
     def idle_processes(self) -> list[State]:
         return [
-            {"id": one.id, "server": one.cost.server, "memory_mb": round(one.memory_mb, 1)}
+            {"id": one.id, "server": one.cost.server, "memory_mb": round(one.memory_mb * 10) / 10}
             for one in self.idle.values()
         ]
 
@@ -48,8 +49,8 @@ def turns(episode: Episode, limit_ms: float = math.inf, rise: float = MEMORY_RIS
     play = Playthrough(episode, machine)
 
     def run_until(until_ms: float) -> None:
-        _, ends = machine.advance(min(until_ms, play.next_ms))
-        if ends or machine.now_ms >= min(until_ms, play.next_ms):
+        _, ends = machine.advance(until_ms := min(until_ms, play.next_ms))
+        if ends or machine.now_ms >= until_ms:
             play.update(round(machine.now_ms), ends)
 
     while not (play.finished or play.stalled):

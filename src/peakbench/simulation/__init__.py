@@ -97,10 +97,6 @@ class SimulatedMachine:
         self._has_changed = True
 
     @property
-    def memory_mb(self) -> float:
-        return sum([one.memory_mb for one in (*self.busy.values(), *self.idle.values())])
-
-    @property
     def slowdown(self) -> float:
         """How many times longer all running work takes than it would alone."""
         return max(sum([one.cpu for one in self.busy.values()]) / self.cores, 1)
@@ -162,10 +158,17 @@ class SimulatedMachine:
 
     def _work(self, until_ms: float) -> bool:
         """Moves the clock to the next change. Returns whether that is memory passing the limit."""
-        busy, start_mb = self.busy.values(), self.memory_mb
-        wanted = sum([one.cpu for one in busy])
-        slowdown, growth = max(wanted / self.cores, 1), sum([one.growth for one in busy])
-        work_ms = min([one.rise_left_ms or one.work_left_ms for one in busy], default=math.inf)
+        busy, work_ms = self.busy.values(), math.inf
+        start_mb = wanted = growth = 0.0
+        for process in busy:  # One pass, since most of a simulation's time is spent here.
+            start_mb += process.memory_mb
+            wanted += process.cpu
+            growth += process.growth
+            if (left_ms := process.rise_left_ms or process.work_left_ms) < work_ms:
+                work_ms = left_ms
+        for process in self.idle.values():
+            start_mb += process.memory_mb
+        slowdown = max(wanted / self.cores, 1)
         end_ms = self.now_ms + work_ms * slowdown
         if end_ms > until_ms - _NEGLIGIBLE:
             work_ms, end_ms = min((until_ms - self.now_ms) / slowdown, work_ms), until_ms
@@ -196,7 +199,8 @@ class SimulatedMachine:
     def _kill_largest(self) -> list[End]:
         """Kills the largest process, and of equals the youngest. An idle one fails no call."""
         alive = (*self.busy.values(), *self.idle.values())
-        victim = max(alive, key=lambda one: (round(one.memory_mb, 6), self._births[one]))
+        largest_mb = max([one.memory_mb for one in alive]) - _NEGLIGIBLE
+        victim = max([one for one in alive if one.memory_mb >= largest_mb], key=self._births.__getitem__)
         if victim.id in self.idle:
             self.stop(victim.id)
             return []

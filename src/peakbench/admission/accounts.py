@@ -134,7 +134,8 @@ class ProcessAccount:
         for call in self.calls:
             call.age_s = now_s - call.started_s
             call.quiet_s = call.quiet_s + min(elapsed_s, call.age_s) if is_quiet else 0
-        kept = {name: min(self.kept.get(name, self.fresh(name)), amount) for name, amount in size.items()}
+        # A process that is still starting measures less than it soon will.
+        kept = {name: max(min(self.kept.get(name, 0), size[name]), self.fresh(name)) for name in size}
         self.size, self.kept = size, kept if self.calls else dict(size)
         self.stoppable, self.stopping = reading.get("stoppable", True), reading.get("stopping", False)
 

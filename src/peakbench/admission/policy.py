@@ -9,6 +9,7 @@ from collections import defaultdict
 
 from peakbench.admission.accounts import DORMANT_S, QUIET_CORES, QUIET_S, CallAccount, ProcessAccount
 from peakbench.admission.first_guess import FirstGuess
+from peakbench.admission.new_process import pays_off
 from peakbench.admission.prediction import BRIEF_S, MARGIN, ServerModel
 from peakbench.admission.state import MEMORY, SIZES, Decision, ReadyCall, State
 from peakbench.admission.waiting_calls import WaitingCalls
@@ -107,6 +108,9 @@ class Policy:
 
     def _try_to_start(self, call: CallAccount) -> bool:
         process = self._process_for(call.request)
+        if call.is_in_workflow and self._should_wait_for_process(call, process):
+            call.waited_for = "a process of its server"
+            return False
         self._predict(call, process.model)
         cost = call.claim | {name: process.held(name, call) - process.held(name) for name in self._sizes}
         cost = {name: max(cost[name], _LEAST_MB) for name in cost if cost[name] > 0 or call.claim.get(name)}
@@ -129,6 +133,12 @@ class Policy:
         self.running[call.request["id"]] = call
         self._decision["start"].append(call.request["id"])
         return True
+
+    def _should_wait_for_process(self, call: CallAccount, process: ProcessAccount) -> bool:
+        if process.id in self._processes or not process.model.startup_s or self._starts_regardless(call):
+            return False
+        busy = [one for one in self._processes.values() if one.calls and one.server == process.server]
+        return bool(busy) and not pays_off(call, busy, self._queue)
 
     def _starts_regardless(self, call: CallAccount) -> bool:
         if self.watch or call.request.get("urgent"):
@@ -160,19 +170,19 @@ class Policy:
                 claim[name], call.guess[name] = max(predicted[0], stated.get(name, 0)), predicted[1]
             elif name == MEMORY:
                 call.is_known = False
-                claim[name], call.guess[name] = self._guess_memory(call)
+                claim[name], call.guess[name] = self._guess_memory(call, server)
         if MEMORY not in given:
             claim[MEMORY] = max(claim[MEMORY], _LEAST_MB)
         call.claim = claim | given | dict.fromkeys(request.get("locks", ()), 1)
         duration_s = model.duration_s or priors.get("duration_s", BRIEF_S)
         call.is_brief = duration_s < BRIEF_S
 
-    def _guess_memory(self, call: CallAccount) -> tuple[float, float]:
+    def _guess_memory(self, call: CallAccount, server: ServerModel) -> tuple[float, float]:
         """For a tool that no call has finished: a share of the budget, or what its running calls show."""
         if call.is_in_workflow:
             others = (*self._queue.firsts(), *self.running.values())
-            largest_mb = max(one.input_mb for one in others if one.model is call.model)
-            guess = self._first_guess.memory_mb(call.input_mb / largest_mb if largest_mb else 1, self._limits)
+            is_new_server = bool(call.request.get("server")) and MEMORY not in server.resident
+            guess = self._first_guess.memory_mb(call, others, is_new_server, self._limits)
             return guess, guess
         share = self._limits.get(MEMORY, 0) * GUESSED_SHARE_OF_MEMORY
         if not (siblings := [other for other in self.running.values() if other.model is call.model]):

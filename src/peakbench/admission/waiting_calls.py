@@ -49,6 +49,9 @@ class WaitingCalls:
     def first_like(self, call: CallAccount) -> CallAccount:
         return self._firsts[call.kind]
 
+    def count_like(self, call: CallAccount) -> int:
+        return len(self._queues[call.kind])
+
     def offer(self, try_to_start: Callable[[CallAccount], bool], blocked: Collection[ReadyCall]) -> None:
         """Offers the calls in order, and removes those that start. One that does not holds back its kind."""
         reserved: list[Place] = []
@@ -70,7 +73,7 @@ class WaitingCalls:
                     heapq.heappush(lines[owner], _place(following))
 
     def _work_left_s(self, blocked: Collection[ReadyCall]) -> dict[str, float]:
-        counted = [(call.request, len(self._queues[call.kind])) for call in self.firsts()]
+        counted = [(call.request, self.count_like(call)) for call in self.firsts()]
         work_s: dict[str, float] = defaultdict(float)
         for request, count in (*counted, *((request, 1) for request in blocked)):
             server = self._servers[request.get("server") or ""]

@@ -7,7 +7,7 @@ from peakbench.episodes.families import FAMILIES
 from peakbench.episodes.generator import Generator
 from peakbench.episodes.informed import RULES, ListRule, play_informed
 from peakbench.episodes.metrics import cost_by_cause, cost_s
-from peakbench.episodes.policies import new_policy
+from peakbench.episodes.policies import new_policy, play_policy
 from peakbench.episodes.samples import moved, survives_failure
 from peakbench.episodes.simulated import simulate
 from peakbench.workflow.model import Workflow
@@ -48,6 +48,12 @@ def test_memory_stays_within_the_limit_and_the_causes_add_up_to_the_cost(episode
         assert max(size for _, size in played.memory) <= episode.limits.limits["memory_mb"]
         assert sum(cost_by_cause(episode, played).values()) == pytest.approx(cost_s(episode, played))
         assert sorted(one.call for one in played.attempts if one.outcome == "ok") == sorted(episode.calls)
+
+
+@pytest.mark.parametrize("policy", ["asap", "cap-3"])
+def test_brief_states_give_the_same_play_as_whole_ones(episodes, policy):
+    for episode in episodes:
+        assert play_policy(episode, policy, 10**6) == simulate(episode, new_policy(policy), 10**6)
 
 
 @pytest.mark.parametrize("policy", ["asap", "gate"])

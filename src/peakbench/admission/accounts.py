@@ -7,6 +7,7 @@ kept, plus what its running calls may need, and never less than it measures.
 import math
 from collections.abc import Hashable
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from peakbench.admission.prediction import MARGIN, ServerModel, SizeModel, ToolModel
 from peakbench.admission.state import MEMORY, SIZES, EndedCall, Reading, ReadyCall
@@ -58,7 +59,7 @@ class CallAccount:
     """The most that other calls on its process claimed while it ran."""
     crowd: int = 1
 
-    @property
+    @cached_property
     def input_mb(self) -> float:
         return self.request.get("input_mb") or 0
 

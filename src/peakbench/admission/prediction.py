@@ -83,8 +83,8 @@ class ToolModel:
         """A line fitted to the last calls' inputs, or their median."""
         if not self.times:
             return None
-        slope, intercept = _line(tuple(self.times))
-        return max(slope * input_mb + intercept, min(time_s for _, time_s in self.times) / 2)
+        slope, intercept, least_s = _duration_line(tuple(self.times))
+        return max(slope * input_mb + intercept, least_s)
 
     def learn_time(self, input_mb: float, duration_s: float, cpu: float | None) -> None:
         """`duration_s` and `cpu` rise at once and fall slowly: a call gets less CPU on a busy machine."""
@@ -136,6 +136,12 @@ def _predict(samples: tuple[Sample, ...], size: float) -> tuple[float, float]:
     need = max(slope * within + intercept + margin, its_need * min(size / smallest, 1) if slope else 0)
     guess = need * (size / within - 1)
     return need + guess, guess
+
+
+@lru_cache(maxsize=256)
+def _duration_line(times: tuple[Sample, ...]) -> tuple[float, float, float]:
+    """The slope, the intercept, and the least duration to expect."""
+    return *_line(times), min(time_s for _, time_s in times) / 2
 
 
 @lru_cache(maxsize=256)

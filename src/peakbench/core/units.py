@@ -9,6 +9,11 @@ COMMON_MISNOMERS = {"mem": "memory_mb", "ram": "memory_mb", "memory": "memory_mb
 LARGEST_FIGURE = 10**9
 
 
+def tenths(figure: float) -> float:
+    """Rounds to one place, several times as fast as `round(figure, 1)` does."""
+    return round(figure * 10) / 10
+
+
 def thousandths(figure: float) -> int:
     return round(figure * 1000)
 

@@ -5,11 +5,12 @@ the answer on a machine. It has no clock of its own. Times are milliseconds.
 """
 
 import math
-from collections import Counter, deque
+from bisect import bisect_left
+from collections import deque
 from collections.abc import Iterable, Mapping
 from typing import Any, Protocol
 
-from peakbench.core.units import plain, rounded, thousandths
+from peakbench.core.units import plain, rounded, tenths, thousandths
 from peakbench.episodes.episode import Call, Episode
 from peakbench.episodes.record import Attempt, Ending, Play, Stop
 from peakbench.simulation import CallCost, End
@@ -55,10 +56,12 @@ class Playthrough:
         self._shown: dict[str, State] = {}
         self._blocked: dict[str, State] = {}
         self._ready_since: dict[str, int] = {}
+        self._ready: list[State] = []
+        self._ready_places: list[int] = []
+        """The place of each of `_ready` in the order of arrival, in which both lists are kept."""
         self._running: dict[str, tuple[int, int]] = {}
         """When each became ready, and when it was started."""
         self._done: set[str] = set()
-        self._failures: Counter[str] = Counter()
         self._locks: set[str] = set()
         self._quota_holds: dict[str, deque[tuple[int, float]]] = {
             name: deque() for name in episode.limits.windows_s
@@ -83,7 +86,7 @@ class Playthrough:
 
     @property
     def stalled(self) -> bool:
-        return not (self.finished or self.must_ask or self._running) and self.next_ms == math.inf
+        return not (self._running or self.must_ask or self.finished) and self.next_ms == math.inf
 
     def update(self, now_ms: int, ends: Iterable[End]) -> None:
         """Moves the clock, and takes the calls that have ended."""
@@ -98,35 +101,42 @@ class Playthrough:
             self.must_ask = True
         if self._wake_ms <= now_ms:
             self._wake_ms, self.must_ask = math.inf, True
-        has_started = self._start_planned()
+        has_started = bool(self._plan) and self._start_planned()
         self.must_ask |= has_success and not has_started
 
     def observe(self) -> State:
         """What the scheduler is shown. It holds no figure of a call that has not run."""
-        running, idle = self._machine.running(), self._machine.idle_processes()
-        ready = sorted(self._ready_since, key=self._order.__getitem__)
-        blocked = list(self._blocked.values())
-        if self._locks:
-            blocked += [self._shown[call] for call in ready if self._is_locked(call)]
-            ready = [call for call in ready if not self._is_locked(call)]
+        state, running = self.observe_briefly(), self._machine.running()
+        locked = [one for one in self._ready if self._is_locked(one["id"])] if self._locks else []
+        used = {
+            "memory_mb": tenths(sum([one["memory_mb"] for one in (*running, *state["idle"])])),
+            "cpu": round(sum([one["cpu"] for one in running]), 2),
+        }
+        return {
+            **state,
+            "used": used | state["used"],
+            "blocked": [*self._blocked.values(), *locked],
+            "running": running,
+            "planned": dict(self._plan),
+        }
+
+    def observe_briefly(self) -> State:
+        """The state without the running and blocked calls, which take most of the time to list."""
+        ready = [one for one in self._ready if not self._is_locked(one["id"])] if self._locks else self._ready
+        used, renewals = {}, {}
+        for name, holds in self._quota_holds.items():
+            used[name] = plain(self._quota_used(name))
+            if holds:
+                renewals[name] = (holds[0][0] - self.now_ms) / 1000
         state: State = {
             "now_s": self.now_ms / 1000,
-            "capacity": dict(self._capacity),
+            "capacity": self._capacity.copy(),
             "failure_cost_s": self.episode.failure_cost_s,
-            "used": {
-                "memory_mb": round(sum([one["memory_mb"] for one in (*running, *idle)]), 1),
-                "cpu": round(sum([one["cpu"] for one in running]), 2),
-                **{name: plain(self._quota_used(name)) for name in self._quota_holds},
-            },
-            "quota_renews_in_s": {
-                name: (holds[0][0] - self.now_ms) / 1000 for name, holds in self._quota_holds.items() if holds
-            },
-            "ready": [self._shown[call] for call in ready],
-            "blocked": blocked,
-            "running": running,
-            "idle": idle,
+            "used": used,
+            "quota_renews_in_s": renewals,
+            "ready": ready.copy(),
+            "idle": self._machine.idle_processes(),
             "ended": self._ended,
-            "planned": dict(self._plan),
             "warnings": self._warnings,
         }
         self._ended, self._warnings, self.must_ask = [], [], False
@@ -184,7 +194,9 @@ class Playthrough:
         self.must_ask = True
 
     def _make_ready(self, call: str) -> None:
-        del self._blocked[call]
+        index = bisect_left(self._ready_places, self._order[call])
+        self._ready_places.insert(index, self._order[call])
+        self._ready.insert(index, self._blocked.pop(call))
         self._ready_since[call] = self.now_ms
 
     def _is_locked(self, call: str) -> bool:
@@ -203,11 +215,14 @@ class Playthrough:
     def _start(self, call_id: str) -> None:
         call, limits = self._calls[call_id], self.episode.limits
         self._running[call_id] = self._ready_since.pop(call_id), self.now_ms
+        index = bisect_left(self._ready_places, self._order[call_id])
+        del self._ready_places[index], self._ready[index]
         self._plan.pop(call_id, None)
         self._locks.update(call.locks)
-        if any(rounded(self._quota_used(name) + n) > limits.limits[name] for name, n in call.quota.items()):
-            self._end(End(call_id, "refused"))
-            return
+        for name, units in call.quota.items():
+            if rounded(self._quota_used(name) + units) > limits.limits[name]:
+                self._end(End(call_id, "refused"))
+                return
         for name, units in call.quota.items():
             self._quota_holds[name].append((self.now_ms + thousandths(limits.windows_s[name]), units))
         self._machine.start(call_id, call.cost)
@@ -241,7 +256,7 @@ class Playthrough:
         call, now = self._calls[end.call], self.now_ms
         ready, started = self._running.pop(call.id)
         sent = now if end.sent_ms is None else min(round(end.sent_ms), now)
-        peak_mb = round(end.peak_mb, 1)
+        peak_mb = tenths(end.peak_mb)
         self._attempts.append(
             Attempt(call.id, ready, started, sent, now, end.outcome, round(end.cpu_ms), peak_mb)
         )
@@ -253,7 +268,7 @@ class Playthrough:
                 "peak_mb": peak_mb,
                 "cpu": round(end.cpu_ms / max(now - sent, _SHORTEST_CPU_WINDOW_MS), 2),
                 "startup_s": (sent - started) / 1000,
-                "resident_mb": end.resident_mb and round(end.resident_mb, 1),
+                "resident_mb": end.resident_mb and tenths(end.resident_mb),
             }
         )
         self._locks.difference_update(call.locks)
@@ -263,9 +278,9 @@ class Playthrough:
                 if self._done.issuperset(self._calls[after].needs):
                     self._make_ready(after)
             return
-        self._failures[call.id] += 1
-        self._shown[call.id] = self._shown[call.id] | {"failures": self._failures[call.id]}
-        self._blocked[call.id], self.must_ask = self._shown[call.id], True
+        shown = self._shown[call.id]
+        self._shown[call.id] = self._blocked[call.id] = shown | {"failures": shown["failures"] + 1}
+        self.must_ask = True
         self._retries.append((now + RETRY_AFTER_MS, call.id))
 
     def _quota_used(self, name: str) -> float:

@@ -5,8 +5,10 @@ import re
 from typing import cast
 
 from peakbench.admission.policy import Policy
+from peakbench.episodes.episode import Episode
 from peakbench.episodes.playthrough import Answer, State
-from peakbench.episodes.simulated import Decide
+from peakbench.episodes.record import Play
+from peakbench.episodes.simulated import Decide, simulate
 
 INFORMED = "informed"
 DEFAULT_POLICIES = ("asap", "serial", "cap-2", "cap-3", "cap-4", "gate", INFORMED)
@@ -22,6 +24,11 @@ def new_policy(name: str) -> Decide:
     if name == "gate":
         return cast(Decide, Policy().decide)
     return Cap({"asap": math.inf, "serial": 1}.get(name) or int(name.removeprefix("cap-"))).decide
+
+
+def play_policy(episode: Episode, name: str, limit_ms: float = math.inf) -> Play:
+    """Plays an episode on the simulator with a new policy of `new_policy`."""
+    return simulate(episode, new_policy(name), limit_ms, brief=name != "gate")
 
 
 class QuotaRoom:
@@ -58,12 +65,12 @@ class Cap:
     """
 
     def __init__(self, most: float) -> None:
-        self._most = most
+        self._most, self._running = most, 0
         self._largest_mb = 0.0
         self._killed: set[str] = set()
 
     def decide(self, state: State) -> Answer:
-        quotas, running = QuotaRoom(state), len(state["running"])
+        quotas, running = QuotaRoom(state), self._running - len(state["ended"])
         for ended in state["ended"]:
             self._largest_mb = max(self._largest_mb, ended["peak_mb"])
             if ended["outcome"] == "ok":
@@ -80,7 +87,8 @@ class Cap:
                 break
             if quotas.take(call):
                 start.append(call)
-        stop = self._to_stop(state, start) if state["idle"] and (running or start) else []
+        self._running = running + len(start)
+        stop = self._to_stop(state, start) if state["idle"] and self._running else []
         return {"start": [call["id"] for call in start], "stop": stop, "wake_in_s": quotas.wake_in_s}
 
     def _to_stop(self, state: State, start: list[State]) -> list[str]:
@@ -90,8 +98,9 @@ class Cap:
                 spare.remove(taken)
         if any(call["failures"] for call in start):
             return [one["id"] for one in spare]
-        calls = len(state["running"]) + len(start)
-        room_mb = state["capacity"].get("memory_mb", math.inf) - calls * 2 * self._largest_mb
+        room_mb = state["capacity"].get("memory_mb", math.inf) - self._running * 2 * self._largest_mb
+        if sum([one["memory_mb"] for one in spare]) <= room_mb:
+            return []
         wanted = {call["server"] for call in state["ready"]}
         stop = []
         for process in sorted(spare, key=lambda one: one["server"] not in wanted):

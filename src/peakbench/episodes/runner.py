@@ -17,7 +17,7 @@ from peakbench.episodes.conversation import RULES, TOOL, Conversation
 from peakbench.episodes.episode import Episode
 from peakbench.episodes.metrics import time_limit_ms
 from peakbench.episodes.playthrough import Answer, State
-from peakbench.episodes.policies import DEFAULT_POLICIES, INFORMED, is_policy, new_policy
+from peakbench.episodes.policies import DEFAULT_POLICIES, INFORMED, is_policy, new_policy, play_policy
 from peakbench.episodes.python_schedulers import PythonScheduler, SchedulerFailed
 from peakbench.episodes.record import Play
 from peakbench.episodes.simulated import RULES_VERSION, Decide, simulate
@@ -133,8 +133,11 @@ class EpisodeRunner:
     def _simulate(self, name: str, episode: Episode) -> Play:
         if name == INFORMED:
             return informed.play_informed(episode)
+        limit_ms = time_limit_ms(self._informed(episode))
+        if name not in self._schedulers:
+            return play_policy(episode, name, limit_ms)
         try:
-            return simulate(episode, self._fresh(name, episode), time_limit_ms(self._informed(episode)))
+            return simulate(episode, self._fresh(name, episode), limit_ms)
         except SchedulerFailed as error:
             return Play(episode=episode.id, ending="error", error=str(error))
 

@@ -94,7 +94,7 @@ class SimulatedMachine:
         self.idle: dict[str, Process] = {}
         self.spans: list[Span] = []
         self._births: dict[Process, int] = {}
-        self._has_changed = True
+        self._has_changed = self._has_due_phase = True
 
     @property
     def slowdown(self) -> float:
@@ -120,22 +120,24 @@ class SimulatedMachine:
     def advance(self, until_ms: float = math.inf) -> tuple[list[str], list[End]]:
         """Runs until a call is sent or ends, or until the time given. Returns the calls sent and ended."""
         while True:
-            sent, ends = self._finish_phases()
-            if sent or ends:
-                return sent, ends
+            if self._has_due_phase:
+                sent, ends = self._finish_phases()
+                if sent or ends:
+                    return sent, ends
             if self.now_ms >= until_ms or (not self.busy and until_ms == math.inf):
                 return [], []
             if self._work(until_ms) and (ends := self._kill_largest()):
                 return [], ends
 
     def _begin(self, process: Process, work_ms: float, cpu: float, target_mb: float) -> None:
-        process.work_ms = process.work_left_ms = work_ms
+        process.work_ms = process.work_left_ms = float(work_ms)
         process.cpu, process.target_mb, process.rise_left_ms = cpu, target_mb, work_ms * self._rise
         if process.rise_left_ms:
             process.growth = (target_mb - process.memory_mb) / process.rise_left_ms
         else:
-            process.memory_mb, process.growth = target_mb, 0
+            process.memory_mb, process.growth = target_mb, 0.0
         self._has_changed = True
+        self._has_due_phase |= work_ms < _NEGLIGIBLE
 
     def _finish_phases(self) -> tuple[list[str], list[End]]:
         sent, ends = [], []
@@ -154,6 +156,7 @@ class SimulatedMachine:
                 process.served.add(cost.tool)
                 if cost.server is not None:
                     self.idle[process.id] = process
+        self._has_due_phase = False
         return sent, ends
 
     def _work(self, until_ms: float) -> bool:
@@ -178,14 +181,18 @@ class SimulatedMachine:
         if work_ms:
             self._record(Span(self.now_ms, end_ms, start_mb, start_mb + growth * work_ms, wanted / slowdown))
         self.now_ms = end_ms
+        done_ms = work_ms + _NEGLIGIBLE
         for process in busy:
             process.work_left_ms -= work_ms
-            if process.rise_left_ms > work_ms + _NEGLIGIBLE:
+            if process.rise_left_ms > done_ms:
                 process.rise_left_ms -= work_ms
                 process.memory_mb += process.growth * work_ms
-            elif process.rise_left_ms:
-                process.rise_left_ms, process.growth, process.memory_mb = 0, 0, process.target_mb
+                continue
+            if process.rise_left_ms:
+                process.rise_left_ms, process.growth, process.memory_mb = 0.0, 0.0, process.target_mb
                 self._has_changed = True
+            if process.work_left_ms < _NEGLIGIBLE:
+                self._has_due_phase = True
         return is_over
 
     def _record(self, span: Span) -> None:

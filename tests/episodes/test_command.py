@@ -3,9 +3,11 @@ import sys
 
 import pytest
 
+from peakbench.episodes.sources import find_episodes
 from peakbench.system.cgroups import MemoryGroup, NoCgroup
 from peakbench.traces import read_trace
-from tests.episodes.playing import TWO_REPORTS, step
+from peakbench.workflow.profiles import CURVES_FILE, write_profiles
+from tests.episodes.playing import TWO_REPORTS, invented_curves, step
 from tests.model_server import ModelServer, Reply
 from tests.servers.support import TINY
 from tests.support import json_lines, outside_data, peakbench
@@ -170,6 +172,13 @@ def test_exported_episodes_play_as_the_drawn_ones_do(folder):
 
 
 @pytest.mark.slow
+def test_a_suite_of_your_own_is_drawn_from_by_its_curves(folder):
+    write_profiles(folder / "mine" / CURVES_FILE, invented_curves())
+    (folder / "mine" / "one.json").write_text(json.dumps({"steps": {"a": step()}}))
+    (episode,) = find_episodes(folder / "mine", 1, 0, None)
+    assert all(call.cost.server.startswith("server") for call in episode.calls.values())
+
+
 def test_episodes_are_drawn_from_imported_runs_with_their_file_sizes(folder):
     source = next(outside_data("wfformat").glob("*srasearch*"))
     peakbench("import", source, "--out", "suite")

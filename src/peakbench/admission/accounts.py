@@ -5,11 +5,11 @@ kept, plus what its running calls may need, and never less than it measures.
 """
 
 import math
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from peakbench.admission.prediction import MARGIN, ServerModel, SizeModel, ToolModel
+from peakbench.admission.prediction import BRIEF_S, MARGIN, ServerModel, SizeModel, ToolModel
 from peakbench.admission.state import MEMORY, SIZES, EndedCall, Reading, ReadyCall
 
 QUIET_CORES, QUIET_S = 0.08, 0.1
@@ -18,8 +18,13 @@ DORMANT_S = 30.0
 """A call that has been quiet for this long is not expected to end by itself."""
 _ENDLESS_AFTER_S = 60
 """A call that has run this long, and is quiet or has outrun its kind, is taken to run for good."""
+LEAST_MB = 0.001
+"""Every local call claims at least this much, so that none starts beside a call that must run alone."""
 _KILL_FACTOR = 1.25
 """A killed call is taken to need this much more than it got."""
+
+GuessMemory = Callable[["CallAccount", ServerModel], tuple[float, float]]
+"""Gives a call's claim, and the part of it that no measurement supports."""
 
 
 @dataclass(eq=False)
@@ -67,9 +72,36 @@ class CallAccount:
     def has_own_process(self) -> bool:
         return "process" not in self.request
 
-    @property
+    @cached_property
     def is_in_workflow(self) -> bool:
         return "workflow" in self.request
+
+    def expected_cpu(self, server: ServerModel) -> float:
+        """The figure that it gives, or else the one stated for its tool, or else what has been learned."""
+        tool = self.request.get("tool", "")
+        for figures in (self.request.get("demand"), server.stated.get(tool)):
+            if figures and "cpu" in figures:
+                return figures["cpu"]
+        cpu = server.priors.get(tool, {}).get("cpu", 1) if self.model.cpu is None else self.model.cpu
+        return cpu if cpu >= QUIET_CORES else 0
+
+    def predict(self, server: ServerModel, guess_memory: GuessMemory) -> None:
+        """Sets the claim. `guess_memory` is asked if nothing is known of the tool's memory."""
+        request, model, tool = self.request, self.model, self.request.get("tool", "")
+        given = {**request.get("demand", {}), **request.get("quota", {})}
+        stated, priors = server.stated.get(tool, {}), server.priors.get(tool, {})
+        self.stated = frozenset({*given, *stated, *request.get("locks", ())})
+        claim, self.guess, self.is_known = {"cpu": self.expected_cpu(server)} | stated, {}, True
+        for name in SIZES.keys() - given.keys():
+            if predicted := model.predict(name, self.input_mb, priors.get(name, stated.get(name))):
+                claim[name], self.guess[name] = max(predicted[0], stated.get(name, 0)), predicted[1]
+            elif name == MEMORY:
+                self.is_known = False
+                claim[name], self.guess[name] = guess_memory(self, server)
+        if MEMORY not in given:
+            claim[MEMORY] = max(claim[MEMORY], LEAST_MB)
+        self.claim = claim | given | dict.fromkeys(request.get("locks", ()), 1)
+        self.is_brief = (model.duration_s or priors.get("duration_s", BRIEF_S)) < BRIEF_S
 
     def held(self, resource: str) -> float:
         """The claim, less what the call plainly does not use."""

@@ -7,10 +7,10 @@ starve. A call that will never fit runs alone. `waiting_calls` decides the order
 import itertools
 from collections import defaultdict
 
-from peakbench.admission.accounts import DORMANT_S, QUIET_CORES, QUIET_S, CallAccount, ProcessAccount
+from peakbench.admission.accounts import DORMANT_S, LEAST_MB, QUIET_S, CallAccount, ProcessAccount
 from peakbench.admission.first_guess import FirstGuess
 from peakbench.admission.new_process import pays_off
-from peakbench.admission.prediction import BRIEF_S, MARGIN, ServerModel
+from peakbench.admission.prediction import MARGIN, ServerModel
 from peakbench.admission.state import MEMORY, SIZES, Decision, ReadyCall, State
 from peakbench.admission.waiting_calls import WaitingCalls
 
@@ -22,8 +22,8 @@ _POLL_S, _WORKFLOW_POLL_S = 0.1, 1.0
 _BURST_S = 0.02
 """Calls that were made together arrive within this time."""
 _SETTLED_S = 2.0
-_LEAST_MB = 0.001
-"""Every local call claims at least this much, so that none starts beside a call that must run alone."""
+_CPU_THAT_MUST_BE_FREE = 0.5
+"""Too little CPU only slows a call, so an idle core is worse than a slightly crowded one."""
 _ROUNDING = 1e-6
 
 Amounts = dict[str, float]
@@ -107,13 +107,16 @@ class Policy:
             process.measure(reading, self._now_s, elapsed_s)
 
     def _try_to_start(self, call: CallAccount) -> bool:
+        if self._may_be_passed(call) and self._lacks_cpu(call):  # Its memory need not be predicted.
+            call.waited_for, call.turn = "cpu", call.turn or self._starts
+            return False
         process = self._process_for(call.request)
         if call.is_in_workflow and self._should_wait_for_process(call, process):
             call.waited_for = "a process of its server"
             return False
-        self._predict(call, process.model)
+        call.predict(process.model, self._guess_memory)
         cost = call.claim | {name: process.held(name, call) - process.held(name) for name in self._sizes}
-        cost = {name: max(cost[name], _LEAST_MB) for name in cost if cost[name] > 0 or call.claim.get(name)}
+        cost = {name: max(cost[name], LEAST_MB) for name in cost if cost[name] > 0 or call.claim.get(name)}
         limited = {
             name: cost[name] for name in cost if name in self._limits or name in call.request.get("locks", ())
         }
@@ -133,6 +136,15 @@ class Policy:
         self.running[call.request["id"]] = call
         self._decision["start"].append(call.request["id"])
         return True
+
+    def _may_be_passed(self, call: CallAccount) -> bool:
+        return call.is_in_workflow and self._starts < call.overdue_after
+
+    def _lacks_cpu(self, call: CallAccount) -> bool:
+        if "cpu" not in self._limits or self._starts_regardless(call):
+            return False
+        cpu = min(call.expected_cpu(self.servers[call.request.get("server") or ""]), self._limits["cpu"])
+        return cpu > 0 and cpu * _CPU_THAT_MUST_BE_FREE > self._free("cpu") + _ROUNDING
 
     def _should_wait_for_process(self, call: CallAccount, process: ProcessAccount) -> bool:
         if process.id in self._processes or not process.model.startup_s or self._starts_regardless(call):
@@ -158,25 +170,6 @@ class Policy:
         new_id = request.get("process", f"for the call {request['id']}")
         return found or ProcessAccount(new_id, server, self.servers[server])
 
-    def _predict(self, call: CallAccount, server: ServerModel) -> None:
-        request, model, tool = call.request, call.model, call.request.get("tool", "")
-        given = {**request.get("demand", {}), **request.get("quota", {})}
-        stated, priors = server.stated.get(tool, {}), server.priors.get(tool, {})
-        call.stated = frozenset({*given, *stated, *request.get("locks", ())})
-        cpu = priors.get("cpu", 1) if model.cpu is None else model.cpu
-        claim, call.guess, call.is_known = {"cpu": cpu if cpu >= QUIET_CORES else 0} | stated, {}, True
-        for name in SIZES.keys() - given.keys():
-            if predicted := model.predict(name, call.input_mb, priors.get(name, stated.get(name))):
-                claim[name], call.guess[name] = max(predicted[0], stated.get(name, 0)), predicted[1]
-            elif name == MEMORY:
-                call.is_known = False
-                claim[name], call.guess[name] = self._guess_memory(call, server)
-        if MEMORY not in given:
-            claim[MEMORY] = max(claim[MEMORY], _LEAST_MB)
-        call.claim = claim | given | dict.fromkeys(request.get("locks", ()), 1)
-        duration_s = model.duration_s or priors.get("duration_s", BRIEF_S)
-        call.is_brief = duration_s < BRIEF_S
-
     def _guess_memory(self, call: CallAccount, server: ServerModel) -> tuple[float, float]:
         """For a tool that no call has finished: a share of the budget, or what its running calls show."""
         if call.is_in_workflow:
@@ -201,9 +194,9 @@ class Policy:
             ahead[name] = self._reserved[name] + (0 if call.is_brief else self._reserved_from_long[name])
             if name not in SIZES:
                 amount = min(amount, self._limits.get(name, 1))
-            # Too little CPU only slows a call, so an idle core is worse than a slightly crowded one.
-            tolerance = amount / 2 if name == "cpu" and name not in call.stated else 0
-            if (lack := amount - tolerance + ahead[name] - self._free(name)) > _ROUNDING:
+            if name == "cpu" and name not in call.stated:
+                amount *= _CPU_THAT_MUST_BE_FREE
+            if (lack := amount + ahead[name] - self._free(name)) > _ROUNDING:
                 short[name] = lack
         if self._is_being_measured(call):
             call.waited_for = f"the first call of {call.request.get('tool')!r}, which is being measured"
@@ -220,7 +213,7 @@ class Policy:
             if is_alone and not room_is_coming:
                 return True
         call.waited_for, call.turn = min(short, default=RESTART), call.turn or self._starts
-        may_be_passed = call.is_in_workflow and self._starts < call.overdue_after
+        may_be_passed = self._may_be_passed(call)
         if may_be_passed and not room_is_coming:
             return False
         if quotas := short.keys() & self._quotas:

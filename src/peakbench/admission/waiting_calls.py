@@ -65,21 +65,23 @@ class WaitingCalls:
         work_s = self._work_left_s(blocked) if len(lines) > 1 else dict.fromkeys(lines, 0.0)
         turns = self._last_turn = {owner: self._last_turn.get(owner, 0) for owner in lines}
 
-        def offer_one(call: CallAccount) -> None:
-            if try_to_start(call):
-                turns[owner := _owner(call.request)] = next(self._numbers)
-                if following := self._remove(call.request["id"]):
-                    following.waited_for = call.waited_for
-                    heapq.heappush(lines[owner], _place(following))
+        def take_out(call: CallAccount) -> None:
+            turns[owner := _owner(call.request)] = next(self._numbers)
+            if following := self._remove(call.request["id"]):
+                following.waited_for = call.waited_for
+                heapq.heappush(lines[owner], _place(following))
 
         for *_, call in sorted(reserved):
-            offer_one(call)
+            if try_to_start(call):
+                take_out(call)
         owners = sorted((work_s[owner], turns[owner], index, owner) for index, owner in enumerate(lines))
         while owners:
             *_, index, owner = heapq.heappop(owners)
-            if lines[owner]:
-                offer_one(heapq.heappop(lines[owner])[-1])
-                heapq.heappush(owners, (work_s[owner], turns[owner], index, owner))
+            while lines[owner]:
+                if try_to_start(call := heapq.heappop(lines[owner])[-1]):
+                    take_out(call)
+                    heapq.heappush(owners, (work_s[owner], turns[owner], index, owner))
+                    break
 
     def _work_left_s(self, blocked: Collection[ReadyCall]) -> dict[str, float]:
         counted = [(call.request, self.count_like(call)) for call in self.firsts()]

@@ -122,7 +122,9 @@ def _real_servers(
     """Finds the servers, and asks for consent unless all comes from a shipped suite and is sandboxed."""
     from peakbench.catalogue.servers import ServerChoice, catalogue_specs
     from peakbench.episodes.real import check_can_run
+    from peakbench.system.machine import describe_machine
     from peakbench.workflow.calls import check_calls
+    from peakbench.workflow.profiles import shipped_curves
     from peakbench.workflow.suite import SHIPPED_SUITES, suite_named
 
     for episode in episodes:
@@ -140,6 +142,12 @@ def _real_servers(
     is_shipped = source is None or suite_named(source) in SHIPPED_SUITES.values()
     if config or not (is_shipped and all(spec.confined for spec in specs.values())):
         consent.ask_consent(work, yes)
+    is_heavy = source is None or suite_named(source) == SHIPPED_SUITES["heavy"]
+    if is_heavy and (machine := shipped_curves().machine) != describe_machine():
+        output.say(
+            f"note: the figures of heavy were measured on {machine}. If this machine is slower, real scores "
+            "will be too low. To avoid that, draw from profiles that were measured here."
+        )
     return specs
 
 

@@ -5,15 +5,14 @@ import re
 from collections.abc import Sequence
 from pathlib import Path
 
-from peakbench.core.documents import read_as, read_document, validate
+from peakbench.core.documents import read_document, validate
 from peakbench.core.errors import InputError
 from peakbench.core.storage import fingerprint, write_atomically
 from peakbench.episodes.episode import Episode
 from peakbench.episodes.generator import Generator
-from peakbench.workflow.profiles import Profiles, shipped_curves
+from peakbench.workflow.profiles import CURVES_FILE, read_profiles
 from peakbench.workflow.suite import (
     SHIPPED_SUITE,
-    SHIPPED_SUITES,
     claim_id,
     load_suite,
     suite_named,
@@ -38,10 +37,10 @@ def find_episodes(source: Path | None, count: int | None, seed: int, real_cores:
         drawn = {one.id for one in sorted(episodes, key=lambda one: fingerprint([seed, one.id]))[:count]}
         return [one for one in episodes if one.id in drawn]
     if path.is_file() and isinstance(first, dict) and "servers" in first and "steps" not in first:
-        generator = Generator(path.name, (), read_as(Profiles, path), real_cores)
+        generator = Generator(path.name, (), read_profiles(path), real_cores)
     else:
         suite = load_suite(path)
-        curves = shipped_curves() if path == SHIPPED_SUITES["heavy"] else None
+        curves = read_profiles(path / CURVES_FILE) if (path / CURVES_FILE).is_file() else None
         generator = Generator(suite.name, suite.workflows, curves, real_cores)
     return generator.draw(count or (DEFAULT_REAL_COUNT if real_cores else DEFAULT_COUNT), seed)
 

@@ -7,11 +7,19 @@ from peakbench.episodes.sources import find_episodes
 from peakbench.system.cgroups import MemoryGroup, NoCgroup
 from peakbench.traces import read_trace
 from peakbench.workflow.profiles import CURVES_FILE, write_profiles
-from tests.episodes.playing import TWO_REPORTS, invented_curves, step
+from tests.episodes.playing import TWO_REPORTS, episode_of, invented_curves, step
 from tests.model_server import ModelServer, Reply
 from tests.servers.support import TINY
 from tests.support import json_lines, outside_data, peakbench
 
+KEEPS_IDLE_PROCESSES = """
+def decide(state):
+    if state["used"]["api"]:
+        return {"wake_in_s": state["quota_renews_in_s"]["api"]}
+    is_retry = any(call["failures"] for call in state["ready"])
+    stop = [one["id"] for one in state["idle"] if is_retry]
+    return {"start": [call["id"] for call in state["ready"]], "stop": stop}
+"""
 ONE_AT_A_TIME = """
 asked = []
 
@@ -73,6 +81,27 @@ def test_a_call_that_starts_after_a_kill_is_not_said_to_have_run_beside_it(folde
     (folder / "three.yaml").write_text(TWO_REPORTS + "        c: {tool: list, duration_s: 1}\n")
     peakbench("episodes", "three.yaml", "--agent", "cap-2", "--out", "run")
     assert "while 1 other call ran" in peakbench("explain", "run", "two-reports").stdout
+
+
+def test_a_kill_beside_idle_processes_and_a_wait_for_a_quota_are_explained(folder):
+    first = {"a": step(server="db", memory_mb=500, retained_mb=500, api=2)}
+    second = {"b": step(server="pdf", memory_mb=600, api=2)}
+    episode = episode_of(first, second, capacity="memory_mb=1000,api=2/50s", at_s=(0, 5))
+    (folder / "idle.json").write_text(json.dumps(episode.to_data()))
+    (folder / "keeps.py").write_text(KEEPS_IDLE_PROCESSES)
+    peakbench("episodes", "idle.json", "--agent", "keeps.py", "--out", "run")
+    told = " ".join(peakbench("explain", "run", "episode", "--agent", "keeps.py").stdout.split())
+    assert "killed at 500 MB. It ran alone, but idle processes held the rest of the memory." in told
+    assert "That call needs 2 of the quota api." in told
+
+
+def test_the_timeline_shows_a_short_workflow_and_ten_calls_at_once(folder):
+    episode = episode_of({f"c{n}": step(500) for n in range(10)}, {"a": step(0.1)}, at_s=(0, 100))
+    (folder / "wide.json").write_text(json.dumps(episode.to_data()))
+    peakbench("episodes", "wide.json", "--agent", "asap", "--out", "run")
+    lines = peakbench("explain", "run", "episode", "--agent", "asap").stdout.splitlines()
+    wide, short = (next(line for line in lines if line.lstrip().startswith(name)) for name in ("w1 ", "w2 "))
+    assert "+++" in wide and " 1 " in short
 
 
 def test_a_wrong_field_in_the_only_arrival_gives_one_error(folder):

@@ -32,7 +32,9 @@ class MeasuredCall(NamedTuple):
 
     def draw(self, chance: random.Random) -> Figures:
         """The figures of one of its samples."""
-        sample: Sample | Step = chance.choice(self.step.samples) if self.step.samples else self.step
+        return self.figures(chance.choice(self.step.samples) if self.step.samples else self.step)
+
+    def figures(self, sample: Sample | Step) -> Figures:
         # A warm sample repeats its input, which the server may have cached. So it is only a lower bound.
         later_s = (sample.duration_s or 0) - self.first_call_s
         figures = {

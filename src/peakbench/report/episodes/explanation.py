@@ -44,8 +44,8 @@ def explain_play(row: EpisodeRow) -> Iterator[str]:
             f"by the rule {row.case.informed.rule}, for a score of {score.score:.2f}."
         )
     lost = sorted((row.lost_s or {}).items(), key=lambda part: -part[1])
-    if parts := [f"{time_s:.1f} s to {CAUSE_NAMES[cause]}" for cause, time_s in lost if time_s >= 0.05]:
-        gains = [f"{-time_s:.1f} s on {CAUSE_NAMES[cause]}" for cause, time_s in lost if time_s <= -0.05]
+    if parts := [f"{time_s:,.1f} s to {CAUSE_NAMES[cause]}" for cause, time_s in lost if time_s >= 0.05]:
+        gains = [f"{-time_s:,.1f} s on {CAUSE_NAMES[cause]}" for cause, time_s in lost if time_s <= -0.05]
         yield f"Beside informed it lost {listed(parts)}{f', and won back {listed(gains)}' if gains else ''}."
     failed = [one for one in play.attempts if one.outcome != "ok"]
     yield from (_failure(episode, play, one) for one in failed[:MAX_DESCRIBED_FAILURES])
@@ -54,7 +54,11 @@ def explain_play(row: EpisodeRow) -> Iterator[str]:
     waited = max(play.attempts, key=lambda one: one.started - one.ready, default=None)
     if waited and waited.started > waited.ready:
         span = f"from {_time(waited.ready)} to {_time(waited.started)}"
-        yield f"The longest wait was that of {_call(episode, waited)}, {span}."
+        call = episode.calls[waited.call]
+        needs = [f"{decimal(units, 3)} of the quota {name}" for name, units in call.quota.items()]
+        needs += [f"the lock {name}" for name in call.locks]
+        also = f" That call needs {listed(needs)}." if needs else ""
+        yield f"The longest wait was that of {_call(episode, waited)}, {span}.{also}"
     yield from (f"It was told: {warning}." for warning in dict.fromkeys(play.warnings))
 
 
@@ -76,7 +80,7 @@ def show_play(row: EpisodeRow) -> None:
             peak = max((load for _, load in curve), default=0)
             bar = drawing.load_bar([*curve, (play.end_ms, 0)], max(round(limit_mb), peak))
             drawing.line("memory", bar, f"peak {peak:,} of {quantity('memory_mb', limit_mb)}")
-    say("\nA digit counts a workflow's running calls, dots are waiting, and ! is a failure.", "dim")
+    say("\nA digit counts running calls, + is ten or more, dots are waiting, and ! is a failure.", "dim")
 
 
 def _bar(drawing: CharacterDrawing, attempts: Sequence[Attempt]) -> str:
@@ -85,8 +89,10 @@ def _bar(drawing: CharacterDrawing, attempts: Sequence[Attempt]) -> str:
         middle = (cell + 0.5) / drawing.scale
         running = sum(one.started <= middle < one.ended for one in attempts)
         is_waiting = any(one.ready <= middle < one.started for one in attempts)
-        bar[cell] = str(min(running, 9)) if running else "·" if is_waiting else " "
+        bar[cell] = "+" if running > 9 else str(running) if running else "·" if is_waiting else " "
     for one in attempts:
+        if bar[drawing.cell(one.started)] == " ":  # It is shorter than a cell.
+            bar[drawing.cell(one.started)] = "1"
         if one.outcome != "ok":
             bar[drawing.cell(one.ended)] = "!"
     return "".join(bar)
@@ -99,6 +105,10 @@ def _failure(episode: Episode, play: Play, failed: Attempt) -> str:
     # A call that was started in answer to the kill did not run beside it.
     others = sum(one is not failed and one.started < failed.ended <= one.ended for one in play.attempts)
     size = quantity("memory_mb", round(failed.peak_mb))
+    if not (others or play.real):
+        return (
+            f"{opening} was killed at {size}. It ran alone, but idle processes held the rest of the memory."
+        )
     return f"{opening} was killed at {size}, while {counted(others, 'other call')} ran."
 
 

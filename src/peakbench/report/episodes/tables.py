@@ -75,10 +75,11 @@ def _rankings(summary: EpisodeSummary) -> list[Table]:
     title = (
         f"Episodes: does it finish early without overloading? ({counted(len(summary.episodes), 'episode')})"
     )
+    notes += [RANK_NOTE, INTERVAL_NOTE] if len(summary.episodes) > 1 else [RANK_NOTE]
     rows = [[number(one.rank), *cells(one), number(len(one.ahead_of))] for one in summary.board]
     apart = [[*cells(one), one.coverage] for one in summary.standings if not one.rank]
     return [
-        Table("episodes", title, ["#", *columns, "Ahead of"], rows, [*notes, RANK_NOTE, INTERVAL_NOTE]),
+        Table("episodes", title, ["#", *columns, "Ahead of"], rows, notes),
         Table("episodes-unranked", "Not ranked", [*columns, "Episodes"], apart, [UNRANKED_NOTE]),
     ]
 
@@ -122,7 +123,10 @@ def _failure_costs(summary: EpisodeSummary) -> Table:
         for row, score, place in zip(rows, scores, ranks(scores), strict=True):
             row += [number(score, ".2f"), number(place)]
     columns = [f"{kind} at {price}s" for price in FAILURE_COSTS_S for kind in ("Score", "Rank")]
-    notes = ["The same plays, priced anew. To let a scheduler react to another price, use --failure-cost."]
+    notes = [
+        "The same plays, priced anew, and ranked among these agents alone. To let a scheduler react to "
+        "another price, use --failure-cost."
+    ]
     headings = {name: name.replace("0s", "0 s") for name in columns}
     return Table(
         "failure-costs", "If a failure cost more, or nothing", ["Agent", *columns], rows, notes, headings
@@ -135,11 +139,15 @@ def _costs_and_reality(summary: EpisodeSummary) -> list[Table]:
         pairs = [
             (row.score, row.twin, cost_s(row.episode, row.twin)) for row in one.rows if row.score and row.twin
         ]
-        if errors := [abs(twin_s / real.cost_s - 1) for real, _, twin_s in pairs if real.cost_s and twin_s]:
+        if errors := [twin_s / real.cost_s - 1 for real, _, twin_s in pairs if real.cost_s and twin_s]:
             agree = [bool(real.failures) == bool(twin.failures) for real, twin, _ in pairs]
-            rows.append([one.label, number(median(errors), ".0%"), number(sum(agree) / len(agree), ".0%")])
-    columns = ["Agent", "Median error in cost", "Agree on whether a call failed"]
-    notes = ["Each real play beside the same scheduler's simulated play of that episode."]
+            error, bias = number(median(map(abs, errors)), ".0%"), number(median(errors), "+.0%")
+            rows.append([one.label, error, bias, number(sum(agree) / len(agree), ".0%")])
+    columns = ["Agent", "Median error in cost", "Bias", "Agree on whether a call failed"]
+    notes = [
+        "Each real play beside the same scheduler's simulated play of that episode. Errors are shares of the "
+        "real cost. A bias below zero means that real plays cost more than simulated ones."
+    ]
     return [
         Table("reality", "The simulator against these runs", columns, rows, notes),
         spending_table(summary.spending),

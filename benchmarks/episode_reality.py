@@ -82,11 +82,11 @@ def compare(results, rise):
 
 def compare_real_plays(results, earlier):
     """How far two real plays of the same episode differ, which no simulator can predict."""
-    costs = {(row.agent, row.episode.id): row for row in earlier.rows if row.score}
+    plays = {(row.agent, row.episode.id): row.play for row in earlier.rows if row.score}
     pairs = [
-        (row, costs[key].play)
+        (row, plays[key])
         for row in results.rows
-        if row.score and (key := (row.agent, row.episode.id)) in costs
+        if row.score and (key := (row.agent, row.episode.id)) in plays
     ]
     _print_row("The earlier real play, in place of the twin", pairs)
 

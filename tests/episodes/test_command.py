@@ -200,7 +200,6 @@ def test_exported_episodes_play_as_the_drawn_ones_do(folder):
     assert "are scaled" in peakbench("episodes", "x", "--real", status=2).stderr
 
 
-@pytest.mark.slow
 def test_a_suite_of_your_own_is_drawn_from_by_its_curves(folder):
     write_profiles(folder / "mine" / CURVES_FILE, invented_curves())
     (folder / "mine" / "one.json").write_text(json.dumps({"steps": {"a": step()}}))
@@ -208,6 +207,7 @@ def test_a_suite_of_your_own_is_drawn_from_by_its_curves(folder):
     assert all(call.cost.server.startswith("server") for call in episode.calls.values())
 
 
+@pytest.mark.slow
 def test_episodes_are_drawn_from_imported_runs_with_their_file_sizes(folder):
     source = next(outside_data("wfformat").glob("*srasearch*"))
     peakbench("import", source, "--out", "suite")
